@@ -1,0 +1,169 @@
+#!/usr/bin/env bash
+# Builds Gridcade's packages under dist/. See docs/platforms.md.
+set -euo pipefail
+cd "$(dirname "$0")"
+
+usage() {
+    cat <<'TEXT'
+Usage: ./build.sh WHAT
+
+  web        dist/web/ for any static host, and dist/gridcade.html, the same in one file
+  android    dist/gridcade.apk
+  windows    dist/gridcade.exe
+  desktop    this machine's own package
+  release    all of these and their checksums, in dist/release/
+  bench      measures the speed goals, and prints them as a table
+TEXT
+}
+
+fail() {
+    echo "build.sh: $*" >&2
+    exit 1
+}
+
+need() {
+    command -v "$1" >/dev/null || fail "$1 is missing. Install $2."
+}
+
+has_target() {
+    [ -d "$(rustc --print sysroot)/lib/rustlib/$1/lib" ]
+}
+
+need_target() {
+    has_target "$1" || { command -v rustup >/dev/null && rustup target add "$1"; } ||
+        fail "Rust's standard library for $1 is missing. Install rustup and run: rustup target add $1"
+}
+
+# The folder of a crate's sources, for the files that come with miniquad.
+crate_folder() {
+    cargo metadata --format-version 1 --locked --filter-platform "$2" | tr ',' '\n' |
+        sed -n "s|^\"manifest_path\":\"\(.*[/\\\\]$1-[0-9.]*\)[/\\\\]*Cargo.toml\"\$|\1|p" | head -n 1
+}
+
+as_data() {
+    printf 'data:%s;base64,' "$1"
+    base64 <"$2" | tr -d '\n'
+}
+
+build_web() {
+    local triple=wasm32-unknown-unknown out=dist/web wasm script release line
+    need_target "$triple"
+    cargo build --locked --profile web --target "$triple"
+    wasm=$TARGET/$triple/web/gridcade.wasm
+    script=$TARGET/$triple/web/gridcade.js
+    cat "$(crate_folder miniquad "$triple")/js/gl.js" assets/web/{platform,video,start}.js | sed -e 's/^ *//' -e '/^\/\//d' -e '/^$/d' >"$script"
+    release=$(cat "$wasm" "$script" assets/web/* assets/icon.png | cksum | cut -d ' ' -f 1)
+    rm -rf "$out"
+    mkdir -p "$out"
+    cp "$wasm" "$out/gridcade-$release.wasm"
+    cp "$script" "$out/gridcade-$release.js"
+    cp assets/icon.png assets/web/manifest.json "$out"
+    licences >"$out/LICENSE.txt"
+    sed "s/@RELEASE@/$release/" assets/web/offline.js >"$out/offline.js"
+    sed -e "s/\"gridcade\./\"gridcade-$release./" -e "s/data-bytes=\"0\"/data-bytes=\"$(($(wc -c <"$wasm")))\"/" \
+        assets/web/index.html >"$out/index.html"
+
+    while IFS= read -r line; do
+        case $line in
+            *data-hosted*) ;;
+            *'"icon.png"'*) echo "${line%%icon.png*}$(as_data image/png assets/icon.png)${line#*icon.png}" ;;
+            *'.wasm"'*) echo "${line%%gridcade-*}$(as_data application/wasm "$wasm")${line#*.wasm}" ;;
+            '<script'*) printf '<script>\n%s\n</script>\n<!--\n%s\n-->\n' "$(cat "$script")" "$(licences | tr -s -)" ;;
+            *) echo "$line" ;;
+        esac
+    done <"$out/index.html" >dist/gridcade.html
+    echo "dist/web/ and dist/gridcade.html are ready."
+}
+
+licences() {
+    cat LICENSE
+    printf '\nThe font, Galmuri:\n\n'
+    cat assets/font/OFL.txt
+}
+
+build_windows() {
+    local triple=x86_64-pc-windows-gnu
+    if [ "${OS:-}" = Windows_NT ]; then
+        cargo build --locked --release
+        cp "$TARGET/release/gridcade.exe" dist/
+    else
+        need x86_64-w64-mingw32-gcc "MinGW-w64 (Debian: gcc-mingw-w64-x86-64; Homebrew: mingw-w64)"
+        if ! has_target "$triple" && [ -d "$(rustc --print sysroot)/lib/rustlib/src" ] && ! rustup target add "$triple" 2>/dev/null; then
+            # With Rust's sources but no library for Windows, the library is built too.
+            RUSTC_BOOTSTRAP=1 cargo build --locked --release --target "$triple" -Zbuild-std=std,panic_abort
+        else
+            need_target "$triple"
+            cargo build --locked --release --target "$triple"
+        fi
+        cp "$TARGET/$triple/release/gridcade.exe" dist/
+    fi
+    echo "dist/gridcade.exe is ready."
+}
+
+# Prints a number as four bytes, the highest first.
+big_endian() {
+    printf '%b' "$(printf '\\0%o' $(($1 >> 24)) $(($1 >> 16 & 255)) $(($1 >> 8 & 255)) $(($1 & 255)))"
+}
+
+build_desktop() {
+    local folder size
+    if [ "${OS:-}" = Windows_NT ]; then
+        build_windows
+        return
+    fi
+    cargo build --locked --release
+    if [ "$(uname -s)" = Darwin ]; then
+        folder=dist/Gridcade.app/Contents
+        rm -rf dist/Gridcade.app
+        mkdir -p "$folder/MacOS" "$folder/Resources"
+        cp "$TARGET/release/gridcade" "$folder/MacOS/"
+        sed "s/@VERSION@/$VERSION/" assets/desktop/Info.plist >"$folder/Info.plist"
+        licences >"$folder/Resources/LICENSE.txt"
+        # An icon file is a header and a PNG; `ic08` is the one of 256 pixels.
+        size=$(($(wc -c <assets/icon.png)))
+        { printf icns; big_endian $((size + 16)); printf ic08; big_endian $((size + 8)); cat assets/icon.png; } >"$folder/Resources/icon.icns"
+        if command -v codesign >/dev/null; then codesign --force --sign - dist/Gridcade.app; fi
+        tar -C dist -czf "dist/gridcade-macos-$(uname -m).tar.gz" Gridcade.app
+        echo "dist/Gridcade.app is ready."
+    else
+        folder=$TARGET/package/gridcade
+        rm -rf "$folder"
+        mkdir -p "$folder"
+        cp "$TARGET/release/gridcade" assets/desktop/{gridcade.desktop,install.sh} "$folder"
+        cp assets/icon.png "$folder/gridcade.png"
+        licences >"$folder/LICENSE.txt"
+        tar -C "$TARGET/package" --owner 0 --group 0 -czf "dist/gridcade-linux-$(uname -m).tar.gz" gridcade
+        echo "dist/gridcade-linux-$(uname -m).tar.gz is ready."
+    fi
+}
+
+build_release() {
+    need zip "zip"
+    rm -rf dist/release dist/gridcade-*.tar.gz
+    build_web
+    build_android
+    build_windows
+    build_desktop
+    mkdir -p dist/release
+    (cd dist/web && zip -qr ../release/gridcade-web.zip .)
+    find dist -maxdepth 1 -type f -name 'gridcade*' -exec cp {} dist/release/ \;
+    licences >dist/release/LICENSE.txt
+    (cd dist/release && shasum -a 256 gridcade* >SHA256SUMS)
+    echo "dist/release/ holds Gridcade $VERSION."
+}
+
+# shellcheck source=assets/android/build.sh
+source assets/android/build.sh
+
+need cargo "Rust, from https://rustup.rs"
+TARGET=${CARGO_TARGET_DIR:-target}
+VERSION=$(sed -n 's/^version = "\(.*\)"$/\1/p' Cargo.toml | head -n 1)
+# A package holds no path of the machine that built it.
+export RUSTFLAGS="${RUSTFLAGS:-} --remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=cargo"
+mkdir -p dist
+case ${1:-} in
+    web | android | windows | desktop | release) "build_$1" ;;
+    bench) benches/run.sh "${@:2}" ;;
+    -h | --help) usage ;;
+    *) usage >&2; exit 2 ;;
+esac

@@ -1,0 +1,62 @@
+//! PNG files: a player's own sheets, and the pictures that Builder exports.
+
+use super::Fault;
+use crate::grid::{Pos, pos};
+use flate2::{Compression, write::ZlibEncoder};
+use std::io::Write;
+use image::{ImageDecoder, RgbaImage, codecs::png::PngDecoder};
+
+/// The largest sheet. With the built-in sprites it fills the largest texture that every device has.
+pub const MAX_SHEET: Pos = pos(4096, 3072);
+
+/// Reads a sheet, and clears the pixels that have the colour `key`.
+pub fn read(bytes: &[u8], key: Option<[u8; 3]>) -> Result<RgbaImage, Fault> {
+    measure(bytes)?;
+    let decoder = PngDecoder::new(bytes).map_err(Fault::damaged)?;
+    let mut image = image::DynamicImage::from_decoder(decoder).map_err(Fault::damaged)?.into_rgba8();
+    for pixel in image.pixels_mut().filter(|pixel| key.is_some_and(|key| pixel.0[..3] == key)) {
+        pixel.0 = [0; 4];
+    }
+    Ok(image)
+}
+
+/// Compresses a picture as its rows come, so that the whole of it is never in memory.
+pub struct PngWriter {
+    size: [u32; 2],
+    rows: ZlibEncoder<Vec<u8>>,
+}
+
+impl PngWriter {
+    pub fn new(size: [u32; 2]) -> PngWriter {
+        PngWriter { size, rows: ZlibEncoder::new(Vec::new(), Compression::fast()) }
+    }
+
+    pub fn add(&mut self, strip: &RgbaImage) {
+        // No filter: a map repeats its tiles, and deflate finds them best as they are.
+        for row in strip.chunks_exact(4 * strip.width() as usize) {
+            self.rows.write_all(&[0]).and_then(|()| self.rows.write_all(row)).expect("memory takes any bytes");
+        }
+    }
+
+    pub fn finish(self) -> Vec<u8> {
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, self.size[0], self.size[1]);
+        encoder.set_color(png::ColorType::Rgba);
+        let (mut writer, rows) = (encoder.write_header().expect("the size is not zero"), self.rows.finish().expect("memory takes any bytes"));
+        rows.chunks(1 << 20).try_for_each(|part| writer.write_chunk(png::chunk::IDAT, part)).expect("memory takes any bytes");
+        drop(writer);
+        file
+    }
+}
+
+pub fn write(image: &RgbaImage) -> Vec<u8> {
+    let mut writer = PngWriter::new(image.dimensions().into());
+    writer.add(image);
+    writer.finish()
+}
+
+/// The size of a sheet, from its header alone.
+pub fn measure(bytes: &[u8]) -> Result<Pos, Fault> {
+    let (width, height) = PngDecoder::new(bytes).map_err(Fault::damaged)?.dimensions();
+    if width > MAX_SHEET.x as u32 || height > MAX_SHEET.y as u32 { Err(Fault::PictureTooLarge) } else { Ok(pos(width as i32, height as i32)) }
+}
