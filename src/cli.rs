@@ -1,8 +1,8 @@
 //! The command line: into the window, or one of the verbs that need no display.
 
+use crate::formats::Fault;
 use crate::formats::share::{self, Shared};
 use crate::formats::sokoban::{self, About, Collection, Level};
-use crate::formats::Fault;
 use crate::grid::{Dir, pos};
 use crate::kit::export::{Ending, Job};
 use crate::kit::opening::{self, Found};
@@ -48,19 +48,27 @@ fn run() -> Result<(), Failure> {
         match argument {
             Short('h') | Long("help") => return say(USAGE),
             Short('V') | Long("version") => return say(&format!("gridcade {}", env!("CARGO_PKG_VERSION"))),
-            Long("seconds") => limit = Duration::try_from_secs_f64(parser.value()?.parse()?).or(Err("--seconds takes a number from 0 up"))?,
+            Long("seconds") => {
+                limit = Duration::try_from_secs_f64(parser.value()?.parse()?)
+                    .or(Err("--seconds takes a number from 0 up"))?
+            }
             Value(word) => words.push(word.string()?),
             other => return Err(other.unexpected().into()),
         }
     }
-    let game = words.first().and_then(|word| Title::ALL.into_iter().find(|game| format!("{game:?}").eq_ignore_ascii_case(word)));
+    let game = words
+        .first()
+        .and_then(|word| Title::ALL.into_iter().find(|game| format!("{game:?}").eq_ignore_ascii_case(word)));
     match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["solve", "island", file] => solve_island(file, limit),
         ["solve", "slide", file] => solve_slide(file, limit),
         ["convert", input, out] => convert(input, Path::new(out)),
         ["share", input] => {
             let (shared, sheets) = first_shared(input)?;
-            say(&opening::link(&share::write(&shared, &workshop::encode_art(shared.map(), |art| sheets.get(art).cloned()))))
+            say(&opening::link(&share::write(
+                &shared,
+                &workshop::encode_art(shared.map(), |art| sheets.get(art).cloned()),
+            )))
         }
         ["solve" | "convert" | "share", ..] => Err(format!("these arguments do not fit\n\n{USAGE}").into()),
         _ => play(game, words.split_off(game.is_some().into())),
@@ -77,7 +85,9 @@ fn is_code(word: &str) -> bool {
 }
 
 fn play(game: Option<Title>, inputs: Vec<String>) -> Result<(), Failure> {
-    if let Some((input, error)) = inputs.iter().filter(|input| !is_code(input)).find_map(|input| Some((input, File::open(input).err()?))) {
+    if let Some((input, error)) =
+        inputs.iter().filter(|input| !is_code(input)).find_map(|input| Some((input, File::open(input).err()?)))
+    {
         return Err(format!("{input}: {error}").into());
     }
     platform::explain_missing_display();
@@ -126,7 +136,10 @@ fn convert(input: &str, out: &Path) -> Result<(), Failure> {
         Some(ending) => {
             let (shared, sheets) = first_shared(input)?;
             let map = &shared.to_map().ok_or("a Slide board is no map")?;
-            list_omissions(map).filter(|_| ending != Ending::Png).into_iter().for_each(|note| eprintln!("gridcade: {input}: {note}"));
+            list_omissions(map)
+                .filter(|_| ending != Ending::Png)
+                .into_iter()
+                .for_each(|note| eprintln!("gridcade: {input}: {note}"));
             let art = workshop::pack_art(map, |art| sheets.get(art).cloned()).map_err(blame(input))?;
             let mut job = Job::new(ending, map, &art).map_err(blame(input))?;
             let done = std::iter::repeat_with(|| job.step(map, &art)).flatten().next().expect("an export ends");
@@ -141,16 +154,28 @@ fn convert(input: &str, out: &Path) -> Result<(), Failure> {
 fn collection(input: &str) -> Result<Collection, Failure> {
     if let Found::Levels { text, .. } = find(input)? {
         let collection = sokoban::read(&text).map_err(blame(input))?;
-        for (number, flaw) in (1..).zip(&collection.levels).filter_map(|(number, level)| Some((number, level.island().err()?))) {
+        for (number, flaw) in
+            (1..).zip(&collection.levels).filter_map(|(number, level)| Some((number, level.island().err()?)))
+        {
             eprintln!("gridcade: {input}: level {number}: {}", explain(&Fault::Level(flaw)));
         }
         return Ok(collection);
     }
     let (shared, _) = first_shared(input)?;
-    let island = Island::new(shared.to_map().ok_or("a Slide board is no level")?).map_err(Fault::Level).map_err(blame(input))?;
-    let board = sokoban::rows_of(&island).ok_or_else(|| format!("{input}: .xsb holds only walls, boxes and goals, and this map has more"))?;
-    let solution = if let Shared::Level(_, moves) = &shared { island.notation(moves).filter(|text| !text.is_empty()) } else { None };
-    let level = Level { about: About { title: island.map().name.clone(), ..About::default() }, board, games: Vec::from_iter(solution.map(|moves| (String::new(), moves))) };
+    let island =
+        Island::new(shared.to_map().ok_or("a Slide board is no level")?).map_err(Fault::Level).map_err(blame(input))?;
+    let board = sokoban::rows_of(&island)
+        .ok_or_else(|| format!("{input}: .xsb holds only walls, boxes and goals, and this map has more"))?;
+    let solution = if let Shared::Level(_, moves) = &shared {
+        island.notation(moves).filter(|text| !text.is_empty())
+    } else {
+        None
+    };
+    let level = Level {
+        about: About { title: island.map().name.clone(), ..About::default() },
+        board,
+        games: Vec::from_iter(solution.map(|moves| (String::new(), moves))),
+    };
     Ok(Collection { about: About::default(), levels: vec![level] })
 }
 
@@ -162,8 +187,12 @@ fn within<T>(limit: Duration, mut step: impl FnMut() -> Option<T>) -> Option<T> 
 
 fn solve_island(input: &str, limit: Duration) -> Result<(), Failure> {
     let islands: Box<dyn Iterator<Item = _>> = match find(input)? {
-        Found::Levels { text, .. } => Box::new(sokoban::read(&text).map_err(blame(input))?.levels.into_iter().map(|level| level.island())),
-        _ => Box::new(std::iter::once(Island::new(first_shared(input)?.0.to_map().ok_or("a Slide board is no level")?))),
+        Found::Levels { text, .. } => {
+            Box::new(sokoban::read(&text).map_err(blame(input))?.levels.into_iter().map(|level| level.island()))
+        }
+        _ => {
+            Box::new(std::iter::once(Island::new(first_shared(input)?.0.to_map().ok_or("a Slide board is no level")?)))
+        }
     };
     for (number, island) in (1..).zip(islands) {
         let (result, detail) = match island {
@@ -184,9 +213,14 @@ fn solve_island(input: &str, limit: Duration) -> Result<(), Failure> {
 }
 
 fn solve_slide(input: &str, limit: Duration) -> Result<(), Failure> {
-    let bytes = File::open(input).map_err(Fault::from).and_then(|file| opening::read_whole(&file)).map_err(blame(input))?;
+    let bytes =
+        File::open(input).map_err(Fault::from).and_then(|file| opening::read_whole(&file)).map_err(blame(input))?;
     let (text, mut coach) = (String::from_utf8_lossy(&bytes), Coach::default());
-    let lines = text.trim_start_matches('\u{feff}').split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let lines = text
+        .trim_start_matches('\u{feff}')
+        .split(['\n', '\r'])
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.starts_with('#'));
     for (number, line) in (1..).zip(lines) {
         let (result, detail) = match read_board(line) {
             Err(reason) => ("invalid", reason.to_owned()),
@@ -209,7 +243,9 @@ fn read_board(line: &str) -> Result<Board, &'static str> {
     let tiles: Vec<_> = numbers[..side * side].iter().map(|&tile| tile.min(255) as u8).collect();
     match Board::new(pos(side as i32, side as i32), &tiles) {
         Ok(board) if numbers.len() <= side * side + 2 => Ok(board),
-        Err(crate::rules::slide::Flaw::Tiles) if numbers.len() <= side * side + 2 => Err("the tiles are not each of 0 to the last exactly once"),
+        Err(crate::rules::slide::Flaw::Tiles) if numbers.len() <= side * side + 2 => {
+            Err("the tiles are not each of 0 to the last exactly once")
+        }
         _ => Err("the count of tiles is no square from 2×2 to 10×10"),
     }
 }

@@ -10,5 +10,12 @@ pub mod rules;
 pub mod scenes;
 pub mod window;
 
-#[cfg(not(target_arch = "wasm32"))]
+#[cfg(not(any(target_arch = "wasm32", target_os = "android")))]
 pub mod cli;
+
+/// miniquad calls this when Android has created the Activity.
+#[cfg(target_os = "android")]
+#[unsafe(no_mangle)]
+extern "C" fn quad_main() {
+    window::run(|_| {});
+}

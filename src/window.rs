@@ -22,7 +22,8 @@ pub fn run(start: impl FnOnce(&mut Stage) + 'static) {
         start(&mut stage);
         // Textures must not be freed once the window's context has gone, so these never are.
         let gfx = Box::leak(Box::new(Gfx::load(screen())));
-        let (mut jukebox, mut listener, subscriber) = (Jukebox::default(), Listener::default(), register_input_subscriber());
+        let (mut jukebox, mut listener, subscriber) =
+            (Jukebox::default(), Listener::default(), register_input_subscriber());
         macroquad::input::simulate_mouse_with_touch(false);
         let (mut last_frame, mut frames) = (None, 0_u64);
         loop {
@@ -75,8 +76,26 @@ fn configuration() -> Conf {
     let icon = miniquad::conf::Icon { small: icon(), medium: icon(), big: icon() };
     let (window_title, icon) = ("Gridcade".to_owned(), Some(icon));
     Conf {
-        miniquad_conf: miniquad::conf::Conf { window_title, window_width: 1280, window_height: 720, high_dpi: true, sample_count: 0, icon, platform, ..Default::default() },
-        update_on: Some(UpdateTrigger { key_down: true, mouse_down: true, mouse_up: true, mouse_motion: true, mouse_wheel: true, touch: true, specific_key: None }),
+        miniquad_conf: miniquad::conf::Conf {
+            window_title,
+            window_width: 1280,
+            window_height: 720,
+            high_dpi: true,
+            sample_count: 0,
+            icon,
+            platform,
+            ..Default::default()
+        },
+        update_on: Some(UpdateTrigger {
+            key_down: true,
+            mouse_down: true,
+            mouse_up: true,
+            mouse_motion: true,
+            mouse_wheel: true,
+            touch: true,
+            specific_key: None,
+        })
+        .filter(|_| platform::INPUT_WAKES_LOOP),
         draw_call_vertex_capacity: 4000,
         draw_call_index_capacity: 6000,
         ..Default::default()
@@ -87,7 +106,9 @@ fn configuration() -> Conf {
 fn icon<const N: usize>() -> [u8; N] {
     let (source, side) = (art("app_icon").frame(0), (N / 4).isqrt());
     let along = |start: f32, index: usize| start as u32 + (index * source.w as usize / side) as u32;
-    std::array::from_fn(|byte| SHEET.image[(along(source.x, byte / 4 % side), along(source.y, byte / 4 / side))][byte % 4])
+    std::array::from_fn(|byte| {
+        SHEET.image[(along(source.x, byte / 4 % side), along(source.y, byte / 4 / side))][byte % 4]
+    })
 }
 
 /// Turns miniquad's events, in the order that they came, into ours.
@@ -113,12 +134,16 @@ impl Listener {
         if let (Some(code), Some(key)) = (self.code, self.typed) {
             (self.code, self.typed) = (None, None);
             // On a layout without Latin letters, shortcuts go by the key's place.
-            let latin = char::from_u32(code as u32).filter(char::is_ascii_uppercase).map(|letter| letter.to_ascii_lowercase());
-            self.press(code, match (key, latin) {
-                (Key::Letter(letter), Some(latin)) if !letter.is_ascii() => Key::Letter(latin),
-                (Key::Control(letter), Some(latin)) if !letter.is_ascii() => Key::Control(latin),
-                _ => key,
-            });
+            let latin =
+                char::from_u32(code as u32).filter(char::is_ascii_uppercase).map(|letter| letter.to_ascii_lowercase());
+            self.press(
+                code,
+                match (key, latin) {
+                    (Key::Letter(letter), Some(latin)) if !letter.is_ascii() => Key::Letter(latin),
+                    (Key::Control(letter), Some(latin)) if !letter.is_ascii() => Key::Control(latin),
+                    _ => key,
+                },
+            );
         }
     }
 
@@ -161,7 +186,19 @@ impl EventHandler for Listener {
         if let Some(key) = named_key(code, modifiers) {
             (self.code, self.typed) = (None, None);
             self.press(code, key);
-        } else if ![LeftShift, RightShift, LeftControl, RightControl, LeftAlt, RightAlt, LeftSuper, RightSuper, KeyCode::CapsLock].contains(&code) {
+        } else if ![
+            LeftShift,
+            RightShift,
+            LeftControl,
+            RightControl,
+            LeftAlt,
+            RightAlt,
+            LeftSuper,
+            RightSuper,
+            KeyCode::CapsLock,
+        ]
+        .contains(&code)
+        {
             self.code = Some(code);
             self.pair();
         }
@@ -186,7 +223,8 @@ impl EventHandler for Listener {
         (self.code, self.typed) = (None, None);
         // macOS never reports the release of a key that was pressed with Command.
         let command = matches!(code, KeyCode::LeftSuper | KeyCode::RightSuper);
-        let released = self.down.extract_if(.., |down| down.0 == code || (command && matches!(down.1, Key::Control(_))));
+        let released =
+            self.down.extract_if(.., |down| down.0 == code || (command && matches!(down.1, Key::Control(_))));
         self.events.extend(released.map(|(_, key)| Event::KeyUp(key)));
     }
 

@@ -11,7 +11,8 @@ pub fn campaign() -> Vec<Chapter> {
 }
 
 pub fn read(sketch: &Sketch) -> Chapter {
-    let flag = || positions(sketch.map.size()).find(|&at| sketch.map.role(at) == Role::Exit).expect("this aim needs a flag");
+    let flag =
+        || positions(sketch.map.size()).find(|&at| sketch.map.role(at) == Role::Exit).expect("this aim needs a flag");
     let aim = match sketch.note("aim") {
         "seize" => Aim::Seize(flag()),
         "escort" => Aim::Escort(flag()),
@@ -20,19 +21,29 @@ pub fn read(sketch: &Sketch) -> Chapter {
     };
     let units = units(sketch);
     let beats = |key| sketch.notes(key).map(|text| beat(text, &units)).collect();
-    let reward = |text: &str| text.split_once(' ').map(|(class, item)| (named(&Class::ALL, class), named(&Item::ALL, item)));
+    let reward =
+        |text: &str| text.split_once(' ').map(|(class, item)| (named(&Class::ALL, class), named(&Item::ALL, item)));
     Chapter {
         titles: sketch::languages(&sketch.map.name),
         story: beats("story"),
         afterword: beats("after"),
         swift: sketch.note("swift").parse().expect("the turn for the medal"),
         rewards: sketch.notes("reward").filter_map(reward).collect(),
-        battle: Battle { units, aim, last_turn: sketch.note("turns").parse().ok(), ..Battle::new(sketch.map.clone(), None) },
+        battle: Battle {
+            units,
+            aim,
+            last_turn: sketch.note("turns").parse().ok(),
+            ..Battle::new(sketch.map.clone(), None)
+        },
     }
 }
 
 pub(super) fn units(sketch: &Sketch) -> Vec<Unit> {
-    Side::BOTH.into_iter().zip(["ally", "foe"]).flat_map(|(side, key)| sketch.notes(key).map(move |text| unit(side, text))).collect()
+    Side::BOTH
+        .into_iter()
+        .zip(["ally", "foe"])
+        .flat_map(|(side, key)| sketch.notes(key).map(move |text| unit(side, text)))
+        .collect()
 }
 
 /// Reads `guard 7,3 level=2 posted chief arrives=3 potion`. All after the cell may be left out.

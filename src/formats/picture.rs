@@ -3,8 +3,8 @@
 use super::Fault;
 use crate::grid::{Pos, pos};
 use flate2::{Compression, write::ZlibEncoder};
-use std::io::Write;
 use image::{ImageDecoder, RgbaImage, codecs::png::PngDecoder};
+use std::io::Write;
 
 /// The largest sheet. With the built-in sprites it fills the largest texture that every device has.
 pub const MAX_SHEET: Pos = pos(4096, 3072);
@@ -42,8 +42,13 @@ impl PngWriter {
         let mut file = Vec::new();
         let mut encoder = png::Encoder::new(&mut file, self.size[0], self.size[1]);
         encoder.set_color(png::ColorType::Rgba);
-        let (mut writer, rows) = (encoder.write_header().expect("the size is not zero"), self.rows.finish().expect("memory takes any bytes"));
-        rows.chunks(1 << 20).try_for_each(|part| writer.write_chunk(png::chunk::IDAT, part)).expect("memory takes any bytes");
+        let (mut writer, rows) = (
+            encoder.write_header().expect("the size is not zero"),
+            self.rows.finish().expect("memory takes any bytes"),
+        );
+        rows.chunks(1 << 20)
+            .try_for_each(|part| writer.write_chunk(png::chunk::IDAT, part))
+            .expect("memory takes any bytes");
         drop(writer);
         file
     }
@@ -58,5 +63,9 @@ pub fn write(image: &RgbaImage) -> Vec<u8> {
 /// The size of a sheet, from its header alone.
 pub fn measure(bytes: &[u8]) -> Result<Pos, Fault> {
     let (width, height) = PngDecoder::new(bytes).map_err(Fault::damaged)?.dimensions();
-    if width > MAX_SHEET.x as u32 || height > MAX_SHEET.y as u32 { Err(Fault::PictureTooLarge) } else { Ok(pos(width as i32, height as i32)) }
+    if width > MAX_SHEET.x as u32 || height > MAX_SHEET.y as u32 {
+        Err(Fault::PictureTooLarge)
+    } else {
+        Ok(pos(width as i32, height as i32))
+    }
 }

@@ -2,8 +2,8 @@
 
 use super::Fault;
 use base64::{Engine, prelude::BASE64_STANDARD};
-use std::collections::BTreeMap;
 use serde::{Serialize, de::DeserializeOwned};
+use std::collections::BTreeMap;
 
 pub const VERSION: u32 = 1;
 const MARK: &str = "gridcade ";
@@ -43,13 +43,16 @@ pub fn write_bundle(bundle: &Bundle) -> Vec<u8> {
 
 pub fn read_bundle(bytes: &[u8]) -> Result<Bundle, Fault> {
     let packed = bytes.strip_prefix(BUNDLE_MARK).ok_or(Fault::Unknown)?;
-    let files: BTreeMap<String, String> = read(&super::read_at_most(flate2::read::ZlibDecoder::new(packed), MAX_BUNDLE)?)?;
+    let files: BTreeMap<String, String> =
+        read(&super::read_at_most(flate2::read::ZlibDecoder::new(packed), MAX_BUNDLE)?)?;
     // A key becomes a file's name, so it must not be able to lead anywhere else.
     let is_key = |key: &str| {
         let start = key.split('.').next().unwrap_or_default();
         key.len() < 100 && key.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'.') && KEY_STARTS.contains(&start)
     };
-    let file = |(key, text): (String, String)| Some((Some(key).filter(|key| is_key(key))?, BASE64_STANDARD.decode(text).ok()?));
+    let file = |(key, text): (String, String)| {
+        Some((Some(key).filter(|key| is_key(key))?, BASE64_STANDARD.decode(text).ok()?))
+    };
     files.into_iter().map(file).collect::<Option<_>>().ok_or(Fault::damaged("it holds a file that is no save"))
 }
 

@@ -59,7 +59,9 @@ impl Shared {
         self.map().is_none_or(Map::is_sound)
             && match self {
                 Shared::Map(_) => true,
-                Shared::Level(map, moves) => Island::new(map.clone()).is_ok_and(|island| replays(island, moves, Island::is_won)),
+                Shared::Level(map, moves) => {
+                    Island::new(map.clone()).is_ok_and(|island| replays(island, moves, Island::is_won))
+                }
                 Shared::Board(board, moves) => board.is_solvable() && replays(board.clone(), moves, Board::is_solved),
                 Shared::Battle(battle, orders) => battle.is_sound() && replays((**battle).clone(), orders, |_| true),
             }
@@ -118,14 +120,23 @@ pub fn read(text: &str) -> Result<(Shared, Art), Fault> {
 fn pack(shared: &Shared) -> Option<Vec<u8>> {
     let (kind, map, moves) = match shared {
         Shared::Board(board, moves) => {
-            return Some([&[0, board.size().x as u8, board.size().y as u8], board.tiles().cells(), &pack_moves(moves)].concat());
+            return Some(
+                [&[0, board.size().x as u8, board.size().y as u8], board.tiles().cells(), &pack_moves(moves)].concat(),
+            );
         }
         Shared::Map(map) => (2, map.clone(), &[][..]),
         Shared::Level(map, moves) => (4, map.clone(), &moves[..]),
-        Shared::Battle(battle, _) => (6 + 2 * battle.opponent.map_or(0, |wits| wits as u8 + 1), battle.to_map(), &[][..]),
+        Shared::Battle(battle, _) => {
+            (6 + 2 * battle.opponent.map_or(0, |wits| wits as u8 + 1), battle.to_map(), &[][..])
+        }
     };
     let side = |length: i32| u8::try_from(length - 1).ok();
-    let mut bytes = vec![kind + u8::from(map.shape == Shape::SQUARE), side(map.size().x)?, side(map.size().y)?, map.name.len().try_into().ok()?];
+    let mut bytes = vec![
+        kind + u8::from(map.shape == Shape::SQUARE),
+        side(map.size().x)?,
+        side(map.size().y)?,
+        map.name.len().try_into().ok()?,
+    ];
     bytes.extend(map.name.as_bytes());
     bytes.extend(positions(map.size()).map(|at| (map.tile(0, at).0 | map.tile(1, at).0 << 4) as u8));
     bytes.extend(map.heights.cells());
@@ -152,11 +163,13 @@ fn unpack(mut bytes: &[u8]) -> Option<Shared> {
     let mut take = |count: usize| bytes.split_off(..count);
     let &[kind, width, height] = take(3)? else { return None };
     if kind == 0 {
-        let board = Board::new(pos(width.into(), height.into()), take(usize::from(width) * usize::from(height))?).ok()?;
+        let board =
+            Board::new(pos(width.into(), height.into()), take(usize::from(width) * usize::from(height))?).ok()?;
         return Some(Shared::Board(board, unpack_moves(bytes)?));
     }
     let (size, name_length) = (pos(i32::from(width) + 1, i32::from(height) + 1), take(1)?[0]);
-    let mut map = Map { name: String::from_utf8(take(name_length.into())?.to_vec()).ok()?, ..Map::new(size, Role::Grass) };
+    let mut map =
+        Map { name: String::from_utf8(take(name_length.into())?.to_vec()).ok()?, ..Map::new(size, Role::Grass) };
     let index = |at: Pos| (at.y * size.x + at.x) as usize;
     let (tiles, heights) = (take(index(pos(0, size.y)))?, take(index(pos(0, size.y)))?);
     for (layer, shift) in map.layers.iter_mut().zip([0, 4]) {
@@ -172,7 +185,8 @@ fn unpack(mut bytes: &[u8]) -> Option<Shared> {
         1 => Some(Shared::Map(map)),
         2 => Some(Shared::Level(map, unpack_moves(bytes)?)),
         other => {
-            let opponent = *[None, Some(Wits::Simple), Some(Wits::Keen), Some(Wits::Cunning)].get(usize::from(other).checked_sub(3)?)?;
+            let opponent = *[None, Some(Wits::Simple), Some(Wits::Keen), Some(Wits::Cunning)]
+                .get(usize::from(other).checked_sub(3)?)?;
             Some(Shared::Battle(Box::new(Battle::new(map, opponent)), Vec::new()))
         }
     }

@@ -18,7 +18,8 @@ impl<'a> Sketch<'a> {
 
     /// The map with the soldiers of its `ally` and `foe` notes on it.
     pub fn peopled(&self) -> Map {
-        let soldiers = super::chapter::units(self).into_iter().map(|unit| (unit.at, Piece::Soldier(unit.side, unit.class)));
+        let soldiers =
+            super::chapter::units(self).into_iter().map(|unit| (unit.at, Piece::Soldier(unit.side, unit.class)));
         Map { pieces: self.map.pieces.iter().copied().chain(soldiers).collect(), ..self.map.clone() }
     }
 
@@ -90,7 +91,10 @@ pub fn cell(text: &str) -> Pos {
 
 /// The variant whose name is `name`, in any case.
 pub fn named<T: Copy + std::fmt::Debug>(variants: &[T], name: &str) -> T {
-    *variants.iter().find(|variant| format!("{variant:?}").eq_ignore_ascii_case(name)).unwrap_or_else(|| panic!("unknown: {name}"))
+    *variants
+        .iter()
+        .find(|variant| format!("{variant:?}").eq_ignore_ascii_case(name))
+        .unwrap_or_else(|| panic!("unknown: {name}"))
 }
 
 /// Splits `English | Japanese | Korean`.

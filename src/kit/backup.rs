@@ -5,8 +5,8 @@ use super::progress::{CAMPAIGN, DAYS, Days, LONGEST_RALLY, MEDALS, Medals, SLIDE
 use super::shelf::{self, BESTS, Bests, LIBRARY, Listing};
 use super::store::{ASIDE, Store};
 use super::workshop::{self, MAPS};
-use crate::formats::save::{self, Bundle};
 use crate::formats::Fault;
+use crate::formats::save::{self, Bundle};
 use crate::rules::history::History;
 use crate::rules::map::Map;
 use crate::rules::slide::records::Records;
@@ -21,7 +21,8 @@ pub fn is_progress(key: &str) -> bool {
 
 pub fn export(store: &mut Store) -> Vec<u8> {
     // Settings and the places of a player's videos belong to one device.
-    let travels = |key: &String| is_progress(key) || ["builder.", "art.", "island."].iter().any(|start| key.starts_with(start));
+    let travels =
+        |key: &String| is_progress(key) || ["builder.", "art.", "island."].iter().any(|start| key.starts_with(start));
     let keys = store.storage.keys().into_iter().filter(travels);
     save::write_bundle(&keys.filter_map(|key| Some((key.clone(), store.bytes(&key)?))).collect())
 }
@@ -34,11 +35,17 @@ pub fn import(bundle: &Bundle, cx: &mut Cx) -> Result<(), Fault> {
             MEDALS => merge(store, key, bytes, |ours: &mut Medals, theirs| ours.extend(theirs))?,
             LONGEST_RALLY => merge(store, key, bytes, |ours: &mut u32, theirs| *ours = theirs.max(*ours))?,
             SLIDE_RECORDS => merge(store, key, bytes, |ours: &mut Records, theirs| ours.add(theirs.0))?,
-            BESTS => merge(store, key, bytes, |ours: &mut Bests, theirs| theirs.iter().for_each(|(level, best)| shelf::add_best(ours, level, *best)))?,
-            CAMPAIGN => merge(store, key, bytes, |ours: &mut Campaign, theirs| theirs.0.into_iter().for_each(|(name, won)| ours.record(&name, won)))?,
+            BESTS => merge(store, key, bytes, |ours: &mut Bests, theirs| {
+                theirs.iter().for_each(|(level, best)| shelf::add_best(ours, level, *best))
+            })?,
+            CAMPAIGN => merge(store, key, bytes, |ours: &mut Campaign, theirs| {
+                theirs.0.into_iter().for_each(|(name, won)| ours.record(&name, won))
+            })?,
             DAYS => merge(store, key, bytes, |ours: &mut Days, theirs| {
                 for (day, scores) in theirs.0 {
-                    (0..3).filter_map(|game| Some((game, scores[game]?))).for_each(|(game, score)| ours.add(day, game, score));
+                    (0..3)
+                        .filter_map(|game| Some((game, scores[game]?)))
+                        .for_each(|(game, score)| ours.add(day, game, score));
                 }
             })?,
             LIBRARY => merge(store, key, bytes, |ours: &mut Vec<Listing>, mut theirs| {
@@ -46,7 +53,9 @@ pub fn import(bundle: &Bundle, cx: &mut Cx) -> Result<(), Fault> {
                 ours.extend(theirs);
             })?,
             MAPS => save::read::<Vec<String>>(bytes)?.iter().rev().try_for_each(|id| import_map(id, bundle, cx))?,
-            _ if key.starts_with(&shelf::solutions_key("")) => merge(store, key, bytes, |ours, theirs: Vec<String>| shelf::keep_best(ours, &theirs))?,
+            _ if key.starts_with(&shelf::solutions_key("")) => {
+                merge(store, key, bytes, |ours, theirs: Vec<String>| shelf::keep_best(ours, &theirs))?
+            }
             _ if key.starts_with("builder.") || store.bytes(key).is_some() => {}
             _ => store.put_bytes(key, Some(bytes.clone())),
         }
@@ -54,7 +63,12 @@ pub fn import(bundle: &Bundle, cx: &mut Cx) -> Result<(), Fault> {
     Ok(())
 }
 
-fn merge<T: Serialize + DeserializeOwned + Default>(store: &mut Store, key: &str, theirs: &[u8], join: impl FnOnce(&mut T, T)) -> Result<(), Fault> {
+fn merge<T: Serialize + DeserializeOwned + Default>(
+    store: &mut Store,
+    key: &str,
+    theirs: &[u8],
+    join: impl FnOnce(&mut T, T),
+) -> Result<(), Fault> {
     let theirs = save::read(theirs)?;
     store.update(key, |ours| join(ours, theirs));
     Ok(())

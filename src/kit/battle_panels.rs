@@ -19,7 +19,9 @@ fn skill_word(class: Class) -> Word {
 pub fn describe(unit: &Unit, action: Action) -> Option<&'static str> {
     let word = match action {
         Action::Attack => return None,
-        Action::Skill => [Word::WhirlHelp, Word::ShoveHelp, Word::LanceHelp, Word::PinHelp, Word::RouseHelp][unit.class as usize],
+        Action::Skill => {
+            [Word::WhirlHelp, Word::ShoveHelp, Word::LanceHelp, Word::PinHelp, Word::RouseHelp][unit.class as usize]
+        }
         Action::Item => [Word::PotionHelp, Word::BombHelp, Word::TonicHelp][unit.item? as usize],
     };
     Some(word.text())
@@ -27,9 +29,14 @@ pub fn describe(unit: &Unit, action: Action) -> Option<&'static str> {
 
 /// The picked unit's commands, taken off the bottom of `room`.
 pub fn commands(ui: &mut Ui, room: &mut Rect, unit: &Unit, aiming: Option<Action>, usable: [bool; 3]) {
-    let attack = if unit.class == Class::Healer { Button::new(Word::Attack).label(Word::Heal.text()).icon("heart") } else { Button::new(Word::Attack).icon("attack") };
+    let attack = if unit.class == Class::Healer {
+        Button::new(Word::Attack).label(Word::Heal.text()).icon("heart")
+    } else {
+        Button::new(Word::Attack).icon("attack")
+    };
     let skill = Button::new(Word::Skill).label(skill_word(unit.class).text()).icon("star");
-    let actions = Action::ALL.into_iter().zip([attack.key('f'), skill.key('k'), Button::new(Word::Item).icon("item").key('i')]);
+    let actions =
+        Action::ALL.into_iter().zip([attack.key('f'), skill.key('k'), Button::new(Word::Item).icon("item").key('i')]);
     let mut buttons = vec![Button::new(Word::Move).icon("move").key('m').enabled(!unit.moved).lit(aiming.is_none())];
     buttons.extend(actions.map(|(action, button)| button.enabled(usable[action as usize]).lit(aiming == Some(action))));
     buttons.push(Button::new(Word::Wait).icon("wait").key('q'));
@@ -62,12 +69,30 @@ pub fn inspect(ui: &mut Ui, battle: &Battle, cell: Pos, named: bool) {
     if let Some(unit) = battle.unit_at(cell).map(|id| battle.unit(id)).or_else(arriving) {
         let name = [unit_name(unit, named), class_word(unit.class).text()];
         let name = if name[0] == name[1] { name[0].to_owned() } else { name.join(" ") };
-        lines.push((Word::UnitHead.with(&[&name, &unit.level, &unit.health, &unit.full_health]), side_colour(unit.side)));
-        let reach = if unit.reach.0 == unit.reach.1 { unit.reach.0.to_string() } else { format!("{}-{}", unit.reach.0, unit.reach.1) };
+        lines.push((
+            Word::UnitHead.with(&[&name, &unit.level, &unit.health, &unit.full_health]),
+            side_colour(unit.side),
+        ));
+        let reach = if unit.reach.0 == unit.reach.1 {
+            unit.reach.0.to_string()
+        } else {
+            format!("{}-{}", unit.reach.0, unit.reach.1)
+        };
         lines.push((Word::UnitFigures.with(&[&unit.power, &unit.armour, &unit.stride, &reach]), colour::PAPER));
-        let skill = if unit.rest == 0 { skill_word(unit.class).text().to_owned() } else { Word::SkillIn.with(&[&skill_word(unit.class).text(), &unit.rest]) };
-        let notes = [unit.item.map(item_word), unit.posted.then_some(Word::Posted), (unit.arrives > 0).then_some(Word::Arriving)];
-        lines.push((notes.into_iter().flatten().fold(skill, |line, word| format!("{line}, {}", word.text())), colour::PEBBLE));
+        let skill = if unit.rest == 0 {
+            skill_word(unit.class).text().to_owned()
+        } else {
+            Word::SkillIn.with(&[&skill_word(unit.class).text(), &unit.rest])
+        };
+        let notes = [
+            unit.item.map(item_word),
+            unit.posted.then_some(Word::Posted),
+            (unit.arrives > 0).then_some(Word::Arriving),
+        ];
+        lines.push((
+            notes.into_iter().flatten().fold(skill, |line, word| format!("{line}, {}", word.text())),
+            colour::PEBBLE,
+        ));
     }
     let ground = battle.field.chip(cell).map_or(role_word(battle.field.ground(cell)), chip_word).text();
     let figures = match battle.cost(cell).filter(|_| battle.field.chip(cell).is_none()) {
@@ -89,18 +114,31 @@ pub fn forecast(ui: &mut Ui, before: &Battle, after: &Battle, named: bool) {
 }
 
 pub fn announce(ui: &mut Ui, battle: &Battle, side: Side) {
-    let words = if battle.opponent.is_some() { [Word::YourTurn, Word::EnemyTurn] } else { [Word::BlueTurn, Word::RedTurn] };
+    let words =
+        if battle.opponent.is_some() { [Word::YourTurn, Word::EnemyTurn] } else { [Word::BlueTurn, Word::RedTurn] };
     let band = Rect::around(ui.screen.rect().center(), vec2(ui.screen.rect().w + 2.0, 34.0));
     ui.add(band, Widget::Fill(colour::INK.with_alpha(0.75)));
-    ui.add(band, Widget::Text { text: words[side as usize].text().to_owned(), align: Align::Centre, size: 2.0, colour: side_colour(side) });
+    ui.add(
+        band,
+        Widget::Text {
+            text: words[side as usize].text().to_owned(),
+            align: Align::Centre,
+            size: 2.0,
+            colour: side_colour(side),
+        },
+    );
 }
 
 pub fn result(ui: &mut Ui, battle: &Battle, earned: Option<(&Victory, &Chapter)>, is_replay: bool) {
     let (won, alone) = (battle.winner() == Some(Side::Ally), battle.opponent.is_some());
     let mut rows = vec![Row::Figure(Word::Turns.text().to_owned(), battle.turn.to_string())];
     if let Some((victory, chapter)) = earned {
-        let medal = |text: String, won: bool| Row::Figure(text, if won { Word::Medal } else { Word::Missed }.text().to_owned());
-        rows.extend([medal(Word::SwiftAim.with(&[&chapter.swift]), victory.swift), medal(Word::WholeAim.text().to_owned(), victory.whole)]);
+        let medal =
+            |text: String, won: bool| Row::Figure(text, if won { Word::Medal } else { Word::Missed }.text().to_owned());
+        rows.extend([
+            medal(Word::SwiftAim.with(&[&chapter.swift]), victory.swift),
+            medal(Word::WholeAim.text().to_owned(), victory.whole),
+        ]);
         let gifts = chapter.rewards.iter().map(|(_, item)| item_word(*item).text());
         rows.push(Row::Text(gifts.fold(Word::LevelUp.text().to_owned(), |line, item| format!("{line} +{item}"))));
     }
@@ -111,5 +149,8 @@ pub fn result(ui: &mut Ui, battle: &Battle, earned: Option<(&Victory, &Chapter)>
         (_, false) => [Button::tool(Word::Back, "back"), Button::new(Word::Rewind).icon("rewind").lit(true)],
     });
     rows.push(Row::Buttons(buttons));
-    ui.banner(if alone { [Word::Defeat, Word::Victory] } else { [Word::RedWins, Word::BlueWins] }[usize::from(won)].text(), rows);
+    ui.banner(
+        if alone { [Word::Defeat, Word::Victory] } else { [Word::RedWins, Word::BlueWins] }[usize::from(won)].text(),
+        rows,
+    );
 }

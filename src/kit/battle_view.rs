@@ -44,7 +44,11 @@ impl BattleView {
         let view = Projection::playing(&battle.map, Projection::ISOMETRIC);
         BattleView {
             view,
-            facings: battle.units.iter().map(|unit| nearest_enemy(unit).map_or(Dir::Down, |at| unit.at.toward(at))).collect(),
+            facings: battle
+                .units
+                .iter()
+                .map(|unit| nearest_enemy(unit).map_or(Dir::Down, |at| unit.at.toward(at)))
+                .collect(),
             shown: battle.clone(),
             last: battle.clone(),
             effects: Effects::new(view.grain()),
@@ -125,17 +129,31 @@ impl BattleView {
             Event::Health { unit, change } => {
                 let at = self.top(self.shown.unit(unit).at);
                 self.shown.units[unit.0].health += change;
-                self.effects.caption(format!("{change:+}"), at + OVERHEAD * self.view.grain(), if change > 0 { colour::LIME } else { colour::PAPER });
+                self.effects.caption(
+                    format!("{change:+}"),
+                    at + OVERHEAD * self.view.grain(),
+                    if change > 0 { colour::LIME } else { colour::PAPER },
+                );
                 self.effects.flash(if change > 0 { "heal" } else { "slash" }, at + CHEST * self.view.grain());
                 cx.sound(if change > 0 { "heal" } else { "hit" });
                 if change < 0 {
-                    self.effects.sparks(at + CHEST * self.view.grain(), (4 - change).min(16) as usize, 60.0, &[colour::GOLD, colour::PAPER]);
+                    self.effects.sparks(
+                        at + CHEST * self.view.grain(),
+                        (4 - change).min(16) as usize,
+                        60.0,
+                        &[colour::GOLD, colour::PAPER],
+                    );
                     self.effects.shake(1.0 - change as f32 / 6.0);
                 }
             }
             Event::Roused(unit) | Event::Pinned(unit) | Event::Joined(unit) => {
                 self.shown.units[unit.0].arrives = 0;
-                self.effects.sparks(self.top(self.shown.unit(unit).at) + CHEST * self.view.grain(), 14, 50.0, &[colour::GOLD, colour::SKY]);
+                self.effects.sparks(
+                    self.top(self.shown.unit(unit).at) + CHEST * self.view.grain(),
+                    14,
+                    50.0,
+                    &[colour::GOLD, colour::SKY],
+                );
                 cx.sound("select");
             }
             Event::Chip(event) => {
@@ -161,9 +179,16 @@ impl BattleView {
             Event::Shoved { unit, to } => self.shown.units[unit.0].at = to,
             Event::Health { unit, .. } if self.shown.unit(unit).health <= 0 => {
                 cx.sound("fall");
-                self.effects.sparks(self.top(self.shown.unit(unit).at) + CHEST * self.view.grain(), 20, 70.0, &[colour::PEBBLE, colour::PAPER]);
+                self.effects.sparks(
+                    self.top(self.shown.unit(unit).at) + CHEST * self.view.grain(),
+                    20,
+                    70.0,
+                    &[colour::PEBBLE, colour::PAPER],
+                );
             }
-            Event::Chip(chips::Event::Slid { chip, from, to }) => (self.shown.field.chips[from], self.shown.field.chips[to]) = (None, Some(chip)),
+            Event::Chip(chips::Event::Slid { chip, from, to }) => {
+                (self.shown.field.chips[from], self.shown.field.chips[to]) = (None, Some(chip))
+            }
             Event::Chip(chips::Event::Sank { chip: Chip::Crate, .. }) => self.shown.field = self.last.field.clone(),
             _ => {}
         }
@@ -189,7 +214,8 @@ impl BattleView {
     }
 
     fn lay_unit(&self, layout: &mut Layout, id: UnitId, unit: &Unit) -> Placed {
-        let (mut facing, mut frame, mut nudge) = (self.facings[id.0], (layout.time * 2.0 + id.0 as f32 * 0.4) as usize % 2, Vec2::ZERO);
+        let (mut facing, mut frame, mut nudge) =
+            (self.facings[id.0], (layout.time * 2.0 + id.0 as f32 * 0.4) as usize % 2, Vec2::ZERO);
         let spent = unit.acted && unit.side == self.shown.side;
         let mut tint = if spent { colour::PEBBLE } else { WHITE };
         match self.current() {
@@ -200,7 +226,8 @@ impl BattleView {
             // It draws back, and then lunges.
             Some((&Event::Swung { unit: by, at }, part)) if by == id => {
                 frame = if part > 0.5 { 4 } else { 0 };
-                let lunge = if part > 0.6 && unit.at.distance(at) == 1 { part - 0.6 } else { -0.15 * part.min(1.0 - part) };
+                let lunge =
+                    if part > 0.6 && unit.at.distance(at) == 1 { part - 0.6 } else { -0.15 * part.min(1.0 - part) };
                 nudge = self.view.place(xy(facing.offset()) * lunge, 0.0);
             }
             Some((&Event::Health { unit: on, change }, part)) if on == id && change < 0 => {
@@ -218,17 +245,25 @@ impl BattleView {
     }
 
     /// Lays the battle out, and returns the units' sprites apart as well.
-    pub fn layout(&self, area: Rect, time: f32, more: impl FnOnce(&mut Layout)) -> (Vec<Placed>, Vec<(UnitId, Placed)>) {
+    pub fn layout(
+        &self,
+        area: Rect,
+        time: f32,
+        more: impl FnOnce(&mut Layout),
+    ) -> (Vec<Placed>, Vec<(UnitId, Placed)>) {
         let mut layout = Layout::new(&self.shown.map, self.view, time);
         layout.art = Some(&self.art);
         layout.cells(area);
         layout.field(&self.shown.field, area, |at, chip| match self.current() {
-            Some((&Event::Chip(chips::Event::Slid { from, to, .. }), part)) if from == at && chip.is_some() => Some(xy(from).lerp(xy(to), part)),
+            Some((&Event::Chip(chips::Event::Slid { from, to, .. }), part)) if from == at && chip.is_some() => {
+                Some(xy(from).lerp(xy(to), part))
+            }
             _ => Some(xy(at)),
         });
         more(&mut layout);
         let falling = |id| matches!(self.current(), Some((&Event::Health { unit, .. }, _)) if unit == id);
-        let seen = (0..self.shown.units.len()).map(UnitId).filter(|&id| self.shown.unit(id).is_on_field() || falling(id));
+        let seen =
+            (0..self.shown.units.len()).map(UnitId).filter(|&id| self.shown.unit(id).is_on_field() || falling(id));
         let units = seen.map(|id| (id, self.lay_unit(&mut layout, id, self.shown.unit(id)))).collect();
         (layout.finish(), units)
     }
@@ -238,16 +273,32 @@ impl BattleView {
         let (sprites, units) = self.layout(area, gfx.time, more);
         gfx.placed(self.art.image.as_ref(), &sprites);
         // A faint copy over everything shows a unit that a hill or a wood would hide.
-        let ghosts: Vec<_> = units.iter().map(|(_, sprite)| Placed { tint: sprite.tint.with_alpha(0.45 * sprite.tint.a), ..*sprite }).collect();
+        let ghosts: Vec<_> = units
+            .iter()
+            .map(|(_, sprite)| Placed { tint: sprite.tint.with_alpha(0.45 * sprite.tint.a), ..*sprite })
+            .collect();
         gfx.placed(None, &ghosts);
         for (id, sprite) in units.iter().filter(|_| self.health_bars) {
-            draw_health(gfx, self.shown.unit(*id), after.map(|after| after.unit(*id).health), sprite.dest, self.view.grain());
+            draw_health(
+                gfx,
+                self.shown.unit(*id),
+                after.map(|after| after.unit(*id).health),
+                sprite.dest,
+                self.view.grain(),
+            );
         }
         if let Some((&Event::Swung { unit, at }, part)) = self.current().filter(|(_, part)| *part > 0.4) {
             let (from, part) = (self.shown.unit(unit).at, (part - 0.4) / 0.6);
             let (arc, grain) = (vec2(0.0, -30.0 * part * (1.0 - part)), self.view.grain());
             if from.distance(at) > 1 {
-                gfx.stretch(art("shot").frame(0), Rect::around(self.top(from).lerp(self.top(at), part) + (CHEST + arc) * grain, Vec2::splat(5.0 * grain)), WHITE);
+                gfx.stretch(
+                    art("shot").frame(0),
+                    Rect::around(
+                        self.top(from).lerp(self.top(at), part) + (CHEST + arc) * grain,
+                        Vec2::splat(5.0 * grain),
+                    ),
+                    WHITE,
+                );
             }
         }
         self.effects.draw(gfx);
@@ -269,7 +320,12 @@ fn draw_health(gfx: &Gfx, unit: &Unit, forecast: Option<i32>, sprite: Rect, grai
         badge("cross", vec2(bar.right(), bar.y - 4.0 * grain));
     }
     if then != unit.health {
-        gfx.caption(&format!("{:+}", then - unit.health), vec2(bar.center().x, sprite.y), grain, if then > unit.health { colour::LIME } else { colour::GOLD });
+        gfx.caption(
+            &format!("{:+}", then - unit.health),
+            vec2(bar.center().x, sprite.y),
+            grain,
+            if then > unit.health { colour::LIME } else { colour::GOLD },
+        );
     }
 }
 

@@ -22,7 +22,10 @@ pub struct SlideChoice {
 
 impl SlideChoice {
     pub fn load(cx: &mut Cx) -> SlideChoice {
-        let stored = cx.store.load::<SlideChoice>(SLIDE_CHOICE).filter(|choice| SIDES.contains(&choice.size.x) && SIDES.contains(&choice.size.y));
+        let stored = cx
+            .store
+            .load::<SlideChoice>(SLIDE_CHOICE)
+            .filter(|choice| SIDES.contains(&choice.size.x) && SIDES.contains(&choice.size.y));
         stored.unwrap_or(SlideChoice { size: pos(4, 4), light: true })
     }
 }
@@ -47,7 +50,14 @@ pub struct BoardView {
 impl BoardView {
     pub fn new(board: &Board) -> BoardView {
         let whole = board.is_solved();
-        let mut view = BoardView { board: board.clone(), places: Vec::new(), wholeness: whole.into(), whole, held: None, numbers: false };
+        let mut view = BoardView {
+            board: board.clone(),
+            places: Vec::new(),
+            wholeness: whole.into(),
+            whole,
+            held: None,
+            numbers: false,
+        };
         view.places = view.targets();
         view
     }
@@ -99,20 +109,30 @@ impl BoardView {
         if peek || self.wholeness == 1.0 {
             return reel.draw(gfx, &clip(&sprites, whole, area, 1.0));
         }
-        let part = |cell: Vec2| Rect::at(self.corner(cell, picture), self.corner(cell + 1.0, picture) - self.corner(cell, picture));
-        let cells = positions(self.board.size()).map(|at| (self.board.tiles()[at], xy(self.board.home(self.board.tiles()[at]))));
-        let tiles: Vec<_> = cells.map(|(tile, home)| (tile, part(home), on_screen(part(self.places[usize::from(tile)])))).collect();
+        let part = |cell: Vec2| {
+            Rect::at(self.corner(cell, picture), self.corner(cell + 1.0, picture) - self.corner(cell, picture))
+        };
+        let cells = positions(self.board.size())
+            .map(|at| (self.board.tiles()[at], xy(self.board.home(self.board.tiles()[at]))));
+        let tiles: Vec<_> =
+            cells.map(|(tile, home)| (tile, part(home), on_screen(part(self.places[usize::from(tile)])))).collect();
         let strength = |tile: u8| if tile == 0 { self.wholeness } else { 1.0 };
-        let pieces = tiles.iter().filter(|tile| strength(tile.0) > 0.0).flat_map(|&(tile, source, dest)| clip(&sprites, source, dest, strength(tile)));
+        let pieces = tiles
+            .iter()
+            .filter(|tile| strength(tile.0) > 0.0)
+            .flat_map(|&(tile, source, dest)| clip(&sprites, source, dest, strength(tile)));
         reel.draw(gfx, &pieces.collect::<Vec<_>>());
         for &(tile, _, mut dest) in tiles.iter().filter(|tile| tile.0 != 0) {
-            let (seam, line) = (1.0 - self.wholeness, 1.0 / gfx.screen.scale * (gfx.screen.scale / 2.0).floor().max(1.0));
+            let (seam, line) =
+                (1.0 - self.wholeness, 1.0 / gfx.screen.scale * (gfx.screen.scale / 2.0).floor().max(1.0));
             if self.numbers && seam == 1.0 {
                 draw_number(gfx, tile, dest);
             }
             gfx.outline(dest, line, colour::INK.with_alpha(0.75 * seam));
             dest = dest.inset(line);
-            for (edge, colour) in [(dest.cut_top(line), WHITE), (dest.cut_left(line), WHITE), (dest.cut_bottom(line), colour::INK)] {
+            for (edge, colour) in
+                [(dest.cut_top(line), WHITE), (dest.cut_left(line), WHITE), (dest.cut_bottom(line), colour::INK)]
+            {
                 gfx.fill(edge, colour.with_alpha(0.35 * seam));
             }
         }
@@ -122,7 +142,12 @@ impl BoardView {
 fn draw_number(gfx: &Gfx, number: u8, tile: Rect) {
     let text = number.to_string();
     let half = vec2(super::font::width(&text), 9.0) / 2.0;
-    gfx.caption(&text, if tile.w > 36.0 && tile.h > 24.0 { tile.point() + half + 4.0 } else { tile.center() }, 1.0, colour::PAPER);
+    gfx.caption(
+        &text,
+        if tile.w > 36.0 && tile.h > 24.0 { tile.point() + half + 4.0 } else { tile.center() },
+        1.0,
+        colour::PAPER,
+    );
 }
 
 /// The parts of the sprites that lie in `from`, moved and scaled to lie in `to`.
@@ -130,7 +155,8 @@ fn clip(sprites: &[Placed], from: Rect, to: Rect, strength: f32) -> Vec<Placed> 
     let zoom = to.size() / from.size();
     let clipped = sprites.iter().filter_map(|sprite| {
         let part = sprite.dest.intersect(from).filter(|part| part.w > 0.0 && part.h > 0.0)?;
-        let (mut start, mut share) = ((part.point() - sprite.dest.point()) / sprite.dest.size(), part.size() / sprite.dest.size());
+        let (mut start, mut share) =
+            ((part.point() - sprite.dest.point()) / sprite.dest.size(), part.size() / sprite.dest.size());
         for axis in (0..2).filter(|&axis| sprite.flips[axis]) {
             start[axis] = 1.0 - start[axis] - share[axis];
         }

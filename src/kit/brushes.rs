@@ -13,7 +13,8 @@ const FACE: Vec2 = vec2(18.0, 18.0);
 
 pub fn role_word(role: Role) -> Word {
     use Word::*;
-    [Grass, Sand, Path, Floor, Snow, Ice, Water, Bridge, Forest, Mountain, Wall, Goal, Plate, Gate, Flag][role as usize - 1]
+    [Grass, Sand, Path, Floor, Snow, Ice, Water, Bridge, Forest, Mountain, Wall, Goal, Plate, Gate, Flag]
+        [role as usize - 1]
 }
 
 pub fn chip_word(chip: Chip) -> Word {
@@ -27,7 +28,8 @@ pub fn name(brush: Brush, map: &Map) -> String {
         Brush::Piece(Piece::Sunk) => Word::Bridge,
         Brush::Piece(Piece::Chip(chip)) => chip_word(chip),
         Brush::Piece(Piece::Soldier(side, class)) => {
-            return if side == Side::Ally { Word::AllyUnit } else { Word::FoeUnit }.with(&[&super::fight::class_word(class).text()]);
+            return if side == Side::Ally { Word::AllyUnit } else { Word::FoeUnit }
+                .with(&[&super::fight::class_word(class).text()]);
         }
         Brush::Erase => Word::Eraser,
         Brush::Raise(1..) => Word::Raise,
@@ -46,12 +48,23 @@ pub fn buttons(ui: &mut Ui, places: &[(Rect, Brush)], current: Brush, map: &Map,
             Brush::Raise(by) => Some(art(if by > 0 { "icon_raise" } else { "icon_lower" })),
         };
         let icon = sprite.map(|sprite| Rect::around(sprite.frame(0).center(), sprite.size().min(FACE)));
-        ui.button(area, Button { icon, ..Button::tool(Word::Tile, "plus").sends(Input::Brush(brush)).label(name(brush, map)).lit(brush == current) });
+        ui.button(
+            area,
+            Button {
+                icon,
+                ..Button::tool(Word::Tile, "plus")
+                    .sends(Input::Brush(brush))
+                    .label(name(brush, map))
+                    .lit(brush == current)
+            },
+        );
     }
     // The player's own tiles come after all the buttons, so that the texture changes only once.
     for &(area, brush) in places {
         if let (Brush::Tile(tile), Some(image)) = (brush, &own.image) {
-            own.source(map, tile).into_iter().for_each(|source| ui.add(area.inset(GAP).offset(vec2(0.0, -1.0)), Widget::Picture(image.clone(), source)));
+            own.source(map, tile).into_iter().for_each(|source| {
+                ui.add(area.inset(GAP).offset(vec2(0.0, -1.0)), Widget::Picture(image.clone(), source))
+            });
         }
     }
 }

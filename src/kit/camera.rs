@@ -6,7 +6,8 @@ use super::input::Input;
 use macroquad::math::{Rect, Vec2};
 
 /// Device pixels to a pixel of art. Past 1 they go by halves.
-const STEPS: [f32; 17] = [1. / 64., 1. / 32., 1. / 16., 0.125, 0.25, 0.5, 1., 2., 3., 4., 5., 6., 7., 8., 10., 12., 16.];
+const STEPS: [f32; 17] =
+    [1. / 64., 1. / 32., 1. / 16., 0.125, 0.25, 0.5, 1., 2., 3., 4., 5., 6., 7., 8., 10., 12., 16.];
 /// How much of the way to what it follows the camera goes in a second, as a rate of decay.
 const FOLLOW_RATE: f32 = 9.0;
 
@@ -84,7 +85,10 @@ impl Camera {
     pub fn follow(&mut self, point: Vec2, bounds: Rect, seconds: f32) -> bool {
         let half = self.sees(self.area).size() / 2.0;
         let spare = (bounds.size() / 2.0 - half).max(Vec2::ZERO);
-        let wanted = self.centre.clamp(point - half * 0.4, point + half * 0.4).clamp(bounds.center() - spare, bounds.center() + spare);
+        let wanted = self
+            .centre
+            .clamp(point - half * 0.4, point + half * 0.4)
+            .clamp(bounds.center() - spare, bounds.center() + spare);
         let far = (wanted - self.centre).length() * self.zoom > 1.0;
         self.centre = if far { wanted.lerp(self.centre, (-FOLLOW_RATE * seconds).exp()) } else { wanted };
         far

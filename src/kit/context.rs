@@ -36,7 +36,11 @@ impl Screen {
         let lying = vec2(pixels.max_element(), pixels.min_element());
         let wanted = (2.0 * density).max((lying / ROOMY).min_element());
         let scale = wanted.min((lying / CRAMPED).min_element()).floor().max(1.0);
-        Screen { pixels: pixels.max(Vec2::ONE), scale, button: ((TOUCH_TARGET * density / scale / 2.0).ceil() * 2.0).clamp(24.0, 32.0) }
+        Screen {
+            pixels: pixels.max(Vec2::ONE),
+            scale,
+            button: ((TOUCH_TARGET * density / scale / 2.0).ceil() * 2.0).clamp(24.0, 32.0),
+        }
     }
 
     pub fn rect(&self) -> Rect {
@@ -67,7 +71,15 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Settings { sound: 4, music: 3, motion: true, dead_ends: true, arrows_move_gap: false, numbers: false, language: None }
+        Settings {
+            sound: 4,
+            music: 3,
+            motion: true,
+            dead_ends: true,
+            arrows_move_gap: false,
+            numbers: false,
+            language: None,
+        }
     }
 }
 
@@ -106,7 +118,16 @@ impl Cx {
 
     pub fn new(screen: Screen, mut store: Store, seed: u64) -> Cx {
         let settings = store.load(Cx::SETTINGS).unwrap_or_default();
-        Cx { screen, controls: Controls::default(), store, settings, rng: Rng::new(seed), requests: Vec::new(), messages: Vec::new(), replaced_saves: false }
+        Cx {
+            screen,
+            controls: Controls::default(),
+            store,
+            settings,
+            rng: Rng::new(seed),
+            requests: Vec::new(),
+            messages: Vec::new(),
+            replaced_saves: false,
+        }
     }
 
     pub fn sound(&mut self, name: &'static str) {

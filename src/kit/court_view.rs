@@ -5,14 +5,14 @@ use super::island_view::show_chip_event;
 use super::layout::Layout;
 use super::prelude::*;
 use super::projection::Projection;
-use crate::rules::map::{Map, Piece, Role};
+use crate::formats::sketch;
 use crate::rules::builder::Brush;
 use crate::rules::chips::Field;
-use crate::formats::sketch;
+use crate::rules::map::{Map, Piece, Role};
 use crate::rules::pong::lawn::{self, CELL};
-use serde::{Deserialize, Serialize};
 use crate::rules::pong::{BALL, Event, Match, SERVE_PAUSE, Style, TICKS_PER_SECOND};
 use macroquad::color::BLACK;
+use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
 const TRAIL: usize = 9;
@@ -43,7 +43,12 @@ impl PongChoice {
     pub const RIVALS: [Word; 3] = [Word::Rookie, Word::Regular, Word::Champion];
 
     pub fn start(&self) -> Match {
-        let lawn = || self.court.checked_sub(1).and_then(|court| courts().nth(court)).map_or_else(lawn::plain, |map| lawn::from_map(&map));
+        let lawn = || {
+            self.court
+                .checked_sub(1)
+                .and_then(|court| courts().nth(court))
+                .map_or_else(lawn::plain, |map| lawn::from_map(&map))
+        };
         if self.style == Style::Classic { Match::classic() } else { Match::arcade(lawn()) }
     }
 }
@@ -67,7 +72,15 @@ pub struct CourtView {
 
 impl CourtView {
     pub fn new(game: Match) -> CourtView {
-        CourtView { before: game.clone(), game, due: 0.0, upright: false, effects: Effects::new(1.0), trail: VecDeque::new(), flashes: [0; 2] }
+        CourtView {
+            before: game.clone(),
+            game,
+            due: 0.0,
+            upright: false,
+            effects: Effects::new(1.0),
+            trail: VecDeque::new(),
+            flashes: [0; 2],
+        }
     }
 
     /// Plays the ticks that fall in `seconds`, and returns what happened in them.
@@ -170,7 +183,8 @@ impl CourtView {
 
     /// A lawn between stone kerbs, open to the sea at both ends.
     fn draw_lawn(&self, gfx: &mut Gfx, lawn: &Field, seen: Rect) {
-        let (cells, kerb, turn) = (self.court().size() / CELL, if self.upright { pos(1, 0) } else { pos(0, 1) }, self.turn());
+        let (cells, kerb, turn) =
+            (self.court().size() / CELL, if self.upright { pos(1, 0) } else { pos(0, 1) }, self.turn());
         let mut map = Map::new(pos(cells.x as i32 + 2 * kerb.x, cells.y as i32 + 2 * kerb.y), Role::Grass);
         for at in crate::grid::positions(pos(lawn.chips.size().x, lawn.chips.size().y + 2)).map(|at| at + Dir::Up) {
             let cell = pos(turn(at).x + kerb.x, turn(at).y + kerb.y);
@@ -191,7 +205,10 @@ impl CourtView {
         let court = Vec2::from(self.game.court());
         let chalk = if classic { WHITE } else { colour::PAPER.with_alpha(0.55) };
         for dash in 0..(court.y / 8.0) as usize {
-            gfx.fill(Rect::around(self.place(vec2(court.x / 2.0, dash as f32 * 8.0 + 4.0)), self.turned(vec2(2.0, 4.0))), chalk);
+            gfx.fill(
+                Rect::around(self.place(vec2(court.x / 2.0, dash as f32 * 8.0 + 4.0)), self.turned(vec2(2.0, 4.0))),
+                chalk,
+            );
         }
         if classic {
             for y in [-1.0, court.y + 1.0] {
@@ -203,7 +220,8 @@ impl CourtView {
             return gfx.text(&score, plate, Align::Centre, 3.0, chalk);
         }
         for side in 0..2 {
-            let (text, at) = (self.game.score[side].to_string(), self.place(court * vec2(0.38 + 0.24 * side as f32, 0.5)));
+            let (text, at) =
+                (self.game.score[side].to_string(), self.place(court * vec2(0.38 + 0.24 * side as f32, 0.5)));
             gfx.letters(&text, (at - vec2(super::font::width(&text), 9.0) * 2.0).floor(), 4.0, chalk);
         }
     }
@@ -228,7 +246,13 @@ impl CourtView {
         } else if classic {
             gfx.fill(ball, WHITE);
         } else {
-            let heat = if self.game.ball.spin.abs() > 0.003 { colour::SKY } else if self.game.ball.speed > 5.0 { colour::ORANGE } else { colour::PAPER };
+            let heat = if self.game.ball.spin.abs() > 0.003 {
+                colour::SKY
+            } else if self.game.ball.speed > 5.0 {
+                colour::ORANGE
+            } else {
+                colour::PAPER
+            };
             for (age, &at) in self.trail.iter().enumerate().filter(|_| self.effects.motion && self.game.wait == 0) {
                 let left = 1.0 - age as f32 / TRAIL as f32;
                 gfx.fill(centred(at, Vec2::splat((6.0 * left).ceil())), heat.with_alpha(0.7 * left));

@@ -37,7 +37,17 @@ pub struct Easel {
 impl Easel {
     pub fn new(map: &Map, cx: &mut Cx) -> Easel {
         let (shown, art, view) = (map.clone(), workshop::art_of(map, cx), Projection::of(map));
-        Easel { shown, art, view, camera: Camera::default(), grid: map.tilesets.is_empty(), fault: None, cache: MapCache::default(), sweep: None, look_at: None }
+        Easel {
+            shown,
+            art,
+            view,
+            camera: Camera::default(),
+            grid: map.tilesets.is_empty(),
+            fault: None,
+            cache: MapCache::default(),
+            sweep: None,
+            look_at: None,
+        }
     }
 
     /// Shows a settled map at once.
@@ -72,7 +82,8 @@ impl Easel {
     pub fn turn(&mut self) {
         let own = Projection::of(&self.shown);
         let other = if own.is_isometric() { Projection::TOP_DOWN } else { Projection::ISOMETRIC };
-        (self.view, self.camera, self.cache) = (if self.view == own { other } else { own }, Camera::default(), MapCache::default());
+        (self.view, self.camera, self.cache) =
+            (if self.view == own { other } else { own }, Camera::default(), MapCache::default());
     }
 
     pub fn look_at(&mut self, cell: Option<Pos>) {
@@ -131,7 +142,8 @@ impl Easel {
         }
         if !self.view.is_isometric() && self.shown.height(at) > 0 {
             layout.overlay("fill", at, colour::PAPER.with_alpha(0.08 * f32::from(self.shown.height(at))));
-            layout.figure(art("digits").frame(self.shown.height(at).into()), xy(at) + vec2(0.3, 0.0), 1.0).tint = colour::INK;
+            layout.figure(art("digits").frame(self.shown.height(at).into()), xy(at) + vec2(0.3, 0.0), 1.0).tint =
+                colour::INK;
         }
     }
 }

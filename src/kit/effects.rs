@@ -96,7 +96,9 @@ impl Effects {
             let at = *at / self.grain + *velocity * *age + vec2(0.0, fall);
             let place = |size: Vec2| Rect::at(Rect::around(at, size).point() * self.grain, size * self.grain);
             match shape {
-                Shape::Sprite(sprite) => gfx.stretch(sprite.frame((age * FRAMES_A_SECOND) as usize), place(sprite.size()), WHITE),
+                Shape::Sprite(sprite) => {
+                    gfx.stretch(sprite.frame((age * FRAMES_A_SECOND) as usize), place(sprite.size()), WHITE)
+                }
                 Shape::Spark(colour) => gfx.fill(place(Vec2::splat(if age / life < 0.7 { 2.0 } else { 1.0 })), *colour),
                 Shape::Caption(text, colour) => gfx.caption(text, at * self.grain, self.grain, *colour),
             }

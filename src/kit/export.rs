@@ -5,8 +5,8 @@ use super::painter::paint;
 use super::prelude::*;
 use super::projection::Projection;
 use super::sprites::SHEET;
-use crate::formats::picture::{self, PngWriter};
 use crate::formats::Fault;
+use crate::formats::picture::{self, PngWriter};
 use crate::formats::tiled::{self, Baked, Stamp};
 use crate::grid::{Grid, positions};
 use crate::rules::map::{Cut, Layer, MAX_HEIGHT, Map, Piece, Tile, Tileset};
@@ -107,7 +107,9 @@ impl PngExport {
         let mut whole = grid;
         for at in positions(map.size()) {
             let near_edge = grid.combine_with(inner(at)) != grid;
-            for (index, layer) in map.layers.iter().enumerate().filter(|(_, layer)| layer.visible && layer.tiles[at] != Tile::NONE) {
+            for (index, layer) in
+                map.layers.iter().enumerate().filter(|(_, layer)| layer.visible && layer.tiles[at] != Tile::NONE)
+            {
                 if near_edge || layer.offset != [0.0; 2] {
                     layout.cell(at, index);
                     whole = layout.finish().iter().fold(whole, |whole, sprite| whole.combine_with(sprite.dest));
@@ -119,7 +121,12 @@ impl PngExport {
         let corner = grid.point() + (whole.point() - grid.point()).floor();
         let whole = Rect::at(corner, (whole.point() + whole.size() - corner).ceil());
         let writer = Some(PngWriter::new(whole.size().as_uvec2().into()));
-        (whole.size().max_element() <= MAX_PICTURE).then_some(PngExport { left: whole, whole, band: (Vec::new(), whole.y), writer })
+        (whole.size().max_element() <= MAX_PICTURE).then_some(PngExport {
+            left: whole,
+            whole,
+            band: (Vec::new(), whole.y),
+            writer,
+        })
     }
 
     /// Paints one strip. Returns the file after the last.
@@ -159,7 +166,13 @@ impl Bakery {
     pub fn new(map: &Map) -> Bakery {
         let own = map.layers.iter().map(|layer| (*layer.tiles).clone());
         let layers = own.chain((!map.pieces.is_empty()).then(|| Grid::new(map.size(), Tile::NONE))).collect();
-        Bakery { layers, pieces: map.pieces.iter().copied().collect(), recipes: Vec::new(), known: HashMap::new(), row: 0 }
+        Bakery {
+            layers,
+            pieces: map.pieces.iter().copied().collect(),
+            recipes: Vec::new(),
+            known: HashMap::new(),
+            row: 0,
+        }
     }
 
     /// Bakes one row of cells. Returns the result after the last.
@@ -179,13 +192,16 @@ impl Bakery {
                 }
                 let sprites = layout.finish();
                 let in_front = in_front(&mut layout, at, index, &sprites);
-                let plain = map.tileset_of(tile).is_some_and(|(set, _)| !map.tilesets[set].fit) && height == 0 && in_front.is_empty();
+                let plain = map.tileset_of(tile).is_some_and(|(set, _)| !map.tilesets[set].fit)
+                    && height == 0
+                    && in_front.is_empty();
                 if !plain {
                     let offset = map.layers.get(index).map_or(Vec2::ZERO, |layer| layer.offset.into());
-                    let foot = layout.view.place(xy(at), 0.0) + vec2(-layout.view.cell.x, layout.view.cell.y) / 2.0 + offset;
+                    let foot =
+                        layout.view.place(xy(at), 0.0) + vec2(-layout.view.cell.x, layout.view.cell.y) / 2.0 + offset;
                     let stamp = Stamp { piece, ..Stamp::new(map, tile, height) };
- let number = self.number(Recipe { stamp, sprites, in_front }, foot);
-self.layers[index][at] = Tile(map.next_tile_id() + number);
+                    let number = self.number(Recipe { stamp, sprites, in_front }, foot);
+                    self.layers[index][at] = Tile(map.next_tile_id() + number);
                 }
             }
         }
@@ -209,7 +225,8 @@ self.layers[index][at] = Tile(map.next_tile_id() + number);
     fn finish(&mut self, map: &Map, art: &MapArt) -> Baked {
         let sprites = self.recipes.iter().flat_map(|recipe| &recipe.sprites);
         let reach = sprites.fold(Rect::new(0.0, -1.0, 1.0, 1.0), |reach, sprite| reach.combine_with(sprite.dest));
-        let (corner, size) = (reach.point().floor(), ((reach.point() + reach.size()).ceil() - reach.point().floor()).as_uvec2());
+        let (corner, size) =
+            (reach.point().floor(), ((reach.point() + reach.size()).ceil() - reach.point().floor()).as_uvec2());
         let columns = (self.recipes.len() as f32).sqrt().ceil().max(1.0) as u32;
         let mut image = RgbaImage::new(columns * size.x, (self.recipes.len() as u32).div_ceil(columns).max(1) * size.y);
         for (index, recipe) in (0..).zip(&self.recipes) {
@@ -218,10 +235,24 @@ self.layers[index][at] = Tile(map.next_tile_id() + number);
                 paint(&mut tile, corner, 1.0, sheet(art), sprites);
                 tile
             });
-            tile.pixels_mut().zip(cover.pixels()).filter(|(_, cover)| cover[3] == 255).for_each(|(pixel, _)| pixel.0 = [0; 4]);
-            image::imageops::replace(&mut image, &tile, (index % columns * size.x).into(), (index / columns * size.y).into());
+            tile.pixels_mut()
+                .zip(cover.pixels())
+                .filter(|(_, cover)| cover[3] == 255)
+                .for_each(|(pixel, _)| pixel.0 = [0; 4]);
+            image::imageops::replace(
+                &mut image,
+                &tile,
+                (index % columns * size.x).into(),
+                (index / columns * size.y).into(),
+            );
         }
-        let cut = Cut { sheet: pos(image.width() as i32, image.height() as i32), tile: pos(size.x as i32, size.y as i32), margin: 0, spacing: 0, key: None };
+        let cut = Cut {
+            sheet: pos(image.width() as i32, image.height() as i32),
+            tile: pos(size.x as i32, size.y as i32),
+            margin: 0,
+            spacing: 0,
+            key: None,
+        };
         let offset = pos(corner.x as i32, corner.y as i32 + cut.tile.y);
         let layer = |(index, tiles): (usize, Grid<Tile>)| match map.layers.get(index) {
             Some(layer) => Layer { tiles: tiles.into(), ..layer.clone() },
@@ -229,7 +260,14 @@ self.layers[index][at] = Tile(map.next_tile_id() + number);
         };
         Baked {
             layers: self.layers.drain(..).enumerate().map(layer).collect(),
-            tileset: Tileset { name: "Gridcade".to_owned(), art: String::new(), cut, first: map.next_tile_id(), offset, fit: false },
+            tileset: Tileset {
+                name: "Gridcade".to_owned(),
+                art: String::new(),
+                cut,
+                first: map.next_tile_id(),
+                offset,
+                fit: false,
+            },
             png: picture::write(&image),
             stamps: self.recipes.drain(..).map(|recipe| recipe.stamp).collect(),
         }
@@ -239,10 +277,15 @@ self.layers[index][at] = Tile(map.next_tile_id() + number);
 /// The sprites of layers below `index` that hide a part of `sprites`, which lie on the cell `at`.
 fn in_front(layout: &mut Layout, at: Pos, index: usize, sprites: &[Placed]) -> Vec<Placed> {
     let (map, depth) = (layout.map, if layout.view.is_isometric() { i32::from(MAX_HEIGHT) } else { 1 });
-    let ahead = (0..=depth).flat_map(|step| [(0, 0), (1, 0), (0, 1)].map(|(x, y)| pos(at.x + step + x, at.y + step + y)));
+    let ahead =
+        (0..=depth).flat_map(|step| [(0, 0), (1, 0), (0, 1)].map(|(x, y)| pos(at.x + step + x, at.y + step + y)));
     for near in ahead.filter(|&near| near != at && (near.distance(at) <= 2 || map.height(near) > map.height(at))) {
-        (0..index.min(map.layers.len())).filter(|&layer| map.layers[layer].visible).for_each(|layer| layout.cell(near, layer));
+        (0..index.min(map.layers.len()))
+            .filter(|&layer| map.layers[layer].visible)
+            .for_each(|layer| layout.cell(near, layer));
     }
-    let hides = |other: &Placed| sprites.iter().any(|sprite| other.depth > sprite.depth && other.dest.overlaps(&sprite.dest.inset(0.5)));
+    let hides = |other: &Placed| {
+        sprites.iter().any(|sprite| other.depth > sprite.depth && other.dest.overlaps(&sprite.dest.inset(0.5)))
+    };
     layout.finish().into_iter().filter(hides).collect()
 }

@@ -29,12 +29,19 @@ impl Fight {
 
     pub fn chapter(chapters: &[Chapter], index: usize, difficulty: Difficulty, campaign: &Campaign) -> Fight {
         let (chapter, party) = (&chapters[index], campaign.party_for(chapters, index).unwrap_or(FIRST_PARTY));
-        Fight { start: chapter.begin(&party, difficulty), chapter: Some((chapter.titles[0].clone(), difficulty, party)), replay: Vec::new() }
+        Fight {
+            start: chapter.begin(&party, difficulty),
+            chapter: Some((chapter.titles[0].clone(), difficulty, party)),
+            replay: Vec::new(),
+        }
     }
 
     /// Where its history is saved.
     pub fn key(&self) -> String {
-        let name = self.chapter.as_ref().map_or_else(|| save::write(&self.start), |(name, difficulty, _)| save::write(&(name, difficulty)));
+        let name = self
+            .chapter
+            .as_ref()
+            .map_or_else(|| save::write(&self.start), |(name, difficulty, _)| save::write(&(name, difficulty)));
         format!("tactics.battle.{}", fingerprint(&name))
     }
 }
@@ -103,7 +110,8 @@ impl Theatre {
         }
         if let Input::Tick(seconds) = *input {
             self.view.advance(seconds, cx);
-            self.look_at = self.view.focus().or(self.look_at).filter(|&point| self.camera.follow(point, self.bounds, seconds));
+            self.look_at =
+                self.view.focus().or(self.look_at).filter(|&point| self.camera.follow(point, self.bounds, seconds));
         }
     }
 

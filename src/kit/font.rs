@@ -25,7 +25,8 @@ impl Glyph {
     /// Reads one character of a BDF file.
     fn read(text: &str) -> Option<Glyph> {
         let mut lines = text.lines();
-        let mut numbers = |key| Some(lines.find_map(|line| line.strip_prefix(key))?.split(' ').flat_map(str::parse::<i32>));
+        let mut numbers =
+            |key| Some(lines.find_map(|line| line.strip_prefix(key))?.split(' ').flat_map(str::parse::<i32>));
         let letter = char::from_u32(numbers("ENCODING ")?.next()? as u32)?;
         let advance = numbers("DWIDTH ")?.next()? as f32;
         let mut bounds = numbers("BBX ")?;
@@ -70,7 +71,11 @@ fn fitting(text: &str, room: f32) -> usize {
 
 /// Cuts text that is too wide, and ends it in dots.
 pub fn shorten(text: &str, room: f32) -> String {
-    if fitting(text, room) == text.len() { text.to_owned() } else { format!("{}..", &text[..fitting(text, room - width(".. "))]) }
+    if fitting(text, room) == text.len() {
+        text.to_owned()
+    } else {
+        format!("{}..", &text[..fitting(text, room - width(".. "))])
+    }
 }
 
 /// Breaks text into lines at spaces, or anywhere in a word that is too long for a line.

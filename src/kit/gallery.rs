@@ -6,10 +6,10 @@ use super::input::Key;
 use super::layout::Layout;
 use super::prelude::*;
 use super::projection::Projection;
-use crate::rules::map::{Map, Role};
 use crate::formats::save::Bundle;
-use serde::{Serialize, de::DeserializeOwned};
+use crate::rules::map::{Map, Role};
 use image::RgbaImage;
+use serde::{Serialize, de::DeserializeOwned};
 use std::rc::Rc;
 
 const SMALLEST_CARD: Vec2 = vec2(88.0, 64.0);
@@ -54,11 +54,14 @@ impl Gallery {
         let mut grid = ((area.size() + GAP) / (SMALLEST_CARD + GAP)).floor().max(Vec2::ONE);
         // A short list gets larger cards.
         let card = |grid: Vec2| (area.size() / grid / SMALLEST_CARD).min_element();
-        let shapes = (1..=grid.x as usize).map(|columns| vec2(columns as f32, self.count.max(3).div_ceil(columns) as f32));
+        let shapes =
+            (1..=grid.x as usize).map(|columns| vec2(columns as f32, self.count.max(3).div_ceil(columns) as f32));
         grid = shapes.fold(grid, |best, shape| if card(shape) > card(best) { shape } else { best });
         let step = ((area.size() + GAP) / grid).min(LARGEST_CARD).floor();
         let corner = area.point() + ((area.size() + GAP - step * grid) / 2.0).floor();
-        crate::grid::positions(pos(grid.x as i32, grid.y as i32)).map(|at| Rect::at(corner + xy(at) * step, step - GAP)).collect()
+        crate::grid::positions(pos(grid.x as i32, grid.y as i32))
+            .map(|at| Rect::at(corner + xy(at) * step, step - GAP))
+            .collect()
     }
 
     fn page(&self, screen: &Screen) -> std::ops::Range<usize> {
@@ -81,7 +84,8 @@ impl Gallery {
             _ => 0,
         };
         let (before, places) = (self.page(&cx.screen), self.places(&cx.screen));
-        self.anchor = self.anchor.saturating_add_signed(turn as isize * places.len() as isize).min(self.count.saturating_sub(1));
+        self.anchor =
+            self.anchor.saturating_add_signed(turn as isize * places.len() as isize).min(self.count.saturating_sub(1));
         let page = self.page(&cx.screen);
         if page != before || self.screen.replace(cx.screen) != Some(cx.screen) {
             self.cards.clear();
@@ -133,7 +137,10 @@ impl Gallery {
         if pages > 1 {
             let turn = |by: i32, icon| {
                 let possible = if by < 0 { page.start > 0 } else { page.end < self.count };
-                Button { repeats: true, ..Button::pick(Word::Page, by, "").icon(icon).face(Face::Icon).enabled(possible) }
+                Button {
+                    repeats: true,
+                    ..Button::pick(Word::Page, by, "").icon(icon).face(Face::Icon).enabled(possible)
+                }
             };
             let leap = (pages / 10) as i32;
             let long = pages >= 20 && tools.len() < 3;
@@ -172,8 +179,15 @@ impl<T: Clone + PartialEq + Serialize + DeserializeOwned> Bin<T> {
         match *input {
             Input::Button(Word::Remove) => self.removing ^= true,
             Input::Pick(Word::Open, card) if self.removing => {
-                let Some((index, item)) = (card as usize).checked_sub(first).and_then(|index| Some((index, self.items.get(index)?.clone()))) else { return true };
-                let files: Bundle = (self.files)(&item).into_iter().filter_map(|key| Some((key.clone(), cx.store.bytes(&key)?))).collect();
+                let Some((index, item)) =
+                    (card as usize).checked_sub(first).and_then(|index| Some((index, self.items.get(index)?.clone())))
+                else {
+                    return true;
+                };
+                let files: Bundle = (self.files)(&item)
+                    .into_iter()
+                    .filter_map(|key| Some((key.clone(), cx.store.bytes(&key)?)))
+                    .collect();
                 files.keys().for_each(|key| cx.store.put_bytes(key, None));
                 self.items = cx.store.update(self.key, |items: &mut Vec<T>| items.retain(|other| *other != item));
                 self.removed.push((index, item, files));

@@ -43,13 +43,25 @@ pub struct Gfx {
 
 impl Gfx {
     pub fn load(screen: Screen) -> Gfx {
-        let blend = |source| Some(BlendState::new(Equation::Add, source, BlendFactor::OneMinusValue(BlendValue::SourceAlpha)));
+        let blend =
+            |source| Some(BlendState::new(Equation::Add, source, BlendFactor::OneMinusValue(BlendValue::SourceAlpha)));
         // Alpha is blended apart, so that a shadow does not make the framebuffer see-through.
         let (color_blend, alpha_blend) = (blend(BlendFactor::Value(BlendValue::SourceAlpha)), blend(BlendFactor::One));
-        let params = MaterialParams { pipeline_params: PipelineParams { color_blend, alpha_blend, ..Default::default() }, ..Default::default() };
+        let params = MaterialParams {
+            pipeline_params: PipelineParams { color_blend, alpha_blend, ..Default::default() },
+            ..Default::default()
+        };
         let shader = ShaderSource::Glsl { vertex: VERTEX_SHADER, fragment: FRAGMENT_SHADER };
         let material = load_material(shader, params).expect("the shader is valid GLSL");
-        Gfx { screen, time: 0.0, sheet: texture_of(&SHEET.image), material, framebuffer: None, images: Vec::new(), film: None }
+        Gfx {
+            screen,
+            time: 0.0,
+            sheet: texture_of(&SHEET.image),
+            material,
+            framebuffer: None,
+            images: Vec::new(),
+            film: None,
+        }
     }
 
     pub fn begin_frame(&mut self, screen: Screen) {
@@ -75,22 +87,27 @@ impl Gfx {
         let size = (self.screen.pixels / (grain * camera.zoom)).ceil() + 1.0;
         self.framebuffer.take_if(|framebuffer| framebuffer.texture.size() != size);
         let framebuffer = self.framebuffer.get_or_insert_with(|| {
-            let framebuffer = render_target_ex(size.x as u32, size.y as u32, RenderTargetParams { sample_count: 0, depth: false });
+            let framebuffer =
+                render_target_ex(size.x as u32, size.y as u32, RenderTargetParams { sample_count: 0, depth: false });
             framebuffer.texture.set_filter(FilterMode::Nearest);
             framebuffer
         });
-        let (texture, held) = (framebuffer.texture.clone(), Rect::at((seen.point() / grain).floor() * grain, size * grain));
+        let (texture, held) =
+            (framebuffer.texture.clone(), Rect::at((seen.point() / grain).floor() * grain, size * grain));
         look_at(held, Some(framebuffer.clone()), None);
         clear_background(sky);
         draw(self);
-        self.window(camera, self.screen.rect().inset(-1.0), |_| blit(&texture, Rect::at(Vec2::ZERO, size), held, [false; 3], WHITE));
+        self.window(camera, self.screen.rect().inset(-1.0), |_| {
+            blit(&texture, Rect::at(Vec2::ZERO, size), held, [false; 3], WHITE)
+        });
     }
 
     /// Draws a world straight into a part of the screen.
     pub fn window(&mut self, camera: &Camera, area: Rect, draw: impl FnOnce(&mut Gfx)) {
         let scale = self.screen.scale;
         let pixels = Rect::at((area.point() * scale).round(), (area.size() * scale).round());
-        let viewport = (pixels.x as i32, (self.screen.pixels.y - pixels.bottom()) as i32, pixels.w as i32, pixels.h as i32);
+        let viewport =
+            (pixels.x as i32, (self.screen.pixels.y - pixels.bottom()) as i32, pixels.w as i32, pixels.h as i32);
         look_at(camera.sees(Rect::at(pixels.point() / scale, pixels.size() / scale)), None, Some(viewport));
         draw(self);
         self.draw_on_screen();
@@ -148,7 +165,9 @@ impl Gfx {
     pub fn nine_slice(&self, source: Rect, dest: Rect, tint: Color) {
         let corner = (source.w / 3.0).round();
         let part = |area: Rect, i: usize| {
-            let third = |start: f32, length: f32, i: usize| [(start, corner), (start + corner, length - 2.0 * corner), (start + length - corner, corner)][i];
+            let third = |start: f32, length: f32, i: usize| {
+                [(start, corner), (start + corner, length - 2.0 * corner), (start + length - corner, corner)][i]
+            };
             let ((x, w), (y, h)) = (third(area.x, area.w, i % 3), third(area.y, area.h, i / 3));
             Rect::new(x, y, w, h)
         };
@@ -191,7 +210,8 @@ pub fn blit(texture: &Texture2D, source: Rect, mut dest: Rect, [mut flip_x, mut 
         (flip_x, flip_y, rotation) = (flip_y, !flip_x, std::f32::consts::FRAC_PI_2);
         dest = Rect::at(dest.center() - dest.size().yx() / 2.0, dest.size().yx());
     }
-    let params = DrawTextureParams { dest_size: Some(dest.size()), source: Some(source), rotation, flip_x, flip_y, pivot: None };
+    let params =
+        DrawTextureParams { dest_size: Some(dest.size()), source: Some(source), rotation, flip_x, flip_y, pivot: None };
     draw_texture_ex(texture, dest.x, dest.y, tint, params);
 }
 
@@ -202,5 +222,11 @@ fn texture_of(image: &RgbaImage) -> Texture2D {
 }
 
 fn look_at(area: Rect, render_target: Option<RenderTarget>, viewport: Option<(i32, i32, i32, i32)>) {
-    set_camera(&Camera2D { target: area.center(), zoom: 2.0 / area.size(), render_target, viewport, ..Default::default() });
+    set_camera(&Camera2D {
+        target: area.center(),
+        zoom: 2.0 / area.size(),
+        render_target,
+        viewport,
+        ..Default::default()
+    });
 }

@@ -39,8 +39,12 @@ fn title_height(screen: &Screen) -> f32 {
 
 /// The top bar. `corner` is Pause in a game, and Back elsewhere.
 pub fn top(ui: &mut Ui, corner: Word, title: &str, status: &str) {
-    let (side, mut top) = (Vec2::splat(ui.screen.button), ui.screen.rect().inset(GAP).cut_top(title_height(&ui.screen)));
-    ui.button(Rect::at(top.cut_left(side.x + GAP).point(), side), Button::tool(corner, if corner == Word::Pause { "pause" } else { "back" }));
+    let (side, mut top) =
+        (Vec2::splat(ui.screen.button), ui.screen.rect().inset(GAP).cut_top(title_height(&ui.screen)));
+    ui.button(
+        Rect::at(top.cut_left(side.x + GAP).point(), side),
+        Button::tool(corner, if corner == Word::Pause { "pause" } else { "back" }),
+    );
     if corner == Word::Pause {
         ui.button(Rect::at(top.cut_right(side.x).point(), side), Button::tool(Word::Help, "help"));
     }
@@ -74,7 +78,10 @@ pub fn tools(ui: &mut Ui, tools: Vec<Button>) {
 
 /// Undo and Redo, which every game with a history shows first.
 pub fn undo_redo<G: Game>(history: &History<G>) -> Vec<Button> {
-    vec![Button::tool(Word::Undo, "undo").enabled(history.can_undo()), Button::tool(Word::Redo, "redo").enabled(history.can_redo())]
+    vec![
+        Button::tool(Word::Undo, "undo").enabled(history.can_undo()),
+        Button::tool(Word::Redo, "redo").enabled(history.can_redo()),
+    ]
 }
 
 /// One line of advice at the bottom of the game.

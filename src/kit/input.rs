@@ -181,7 +181,9 @@ impl Controls {
             Event::Down(pointer, at) => return self.press(pointer, at),
             Event::Move(pointer, at) => return self.drag(pointer, at),
             Event::Up(pointer, at) => return self.release(pointer, at),
-            Event::Wheel(amount) if amount.abs() == 1.0 || amount.abs() >= 50.0 || (amount != 0.0 && self.wheel_rest <= 0.0) => {
+            Event::Wheel(amount)
+                if amount.abs() == 1.0 || amount.abs() >= 50.0 || (amount != 0.0 && self.wheel_rest <= 0.0) =>
+            {
                 self.wheel_rest = TRACKPAD_SECONDS;
                 return vec![Input::Zoom(amount.signum() as i32, self.hover)];
             }
@@ -214,9 +216,13 @@ impl Controls {
     fn drag(&mut self, pointer: Pointer, at: Vec2) -> Vec<Input> {
         self.point(pointer, at);
         // The mouse moves as one, whichever of its buttons is down.
-        let moves = |contact: &&mut Contact| contact.pointer == pointer || (contact.pointer, pointer) == (Pointer::OtherButton, Pointer::Mouse);
+        let moves = |contact: &&mut Contact| {
+            contact.pointer == pointer || (contact.pointer, pointer) == (Pointer::OtherButton, Pointer::Mouse)
+        };
         let count = self.contacts.len() as f32;
-        let Some(contact) = self.contacts.iter_mut().find(moves) else { return self.hover.map(Input::Hover).into_iter().collect() };
+        let Some(contact) = self.contacts.iter_mut().find(moves) else {
+            return self.hover.map(Input::Hover).into_iter().collect();
+        };
         let (by, travel) = (at - std::mem::replace(&mut contact.at, at), at - contact.anchor);
         contact.strayed |= travel.length() > TAP_SLOP;
         if self.pinch.is_some() || contact.pointer == Pointer::OtherButton {
@@ -241,7 +247,9 @@ impl Controls {
     }
 
     fn release(&mut self, pointer: Pointer, at: Vec2) -> Vec<Input> {
-        let Some(index) = self.contacts.iter().position(|contact| contact.pointer == pointer) else { return Vec::new() };
+        let Some(index) = self.contacts.iter().position(|contact| contact.pointer == pointer) else {
+            return Vec::new();
+        };
         let contact = self.contacts.remove(index);
         match (self.pinch, pointer, contact.strayed) {
             (Some(_), ..) | (_, Pointer::OtherButton, true) => Vec::new(),

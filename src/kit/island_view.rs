@@ -118,10 +118,15 @@ impl IslandView {
 
     /// How far into the step an event is seen.
     fn due(&self, event: &Event) -> f32 {
-        let slid = self.events.first().map_or(0.0, |first| if let Event::Slid { from, to, .. } = first { travel(*from, *to) } else { 0.0 });
+        let slid = self
+            .events
+            .first()
+            .map_or(0.0, |first| if let Event::Slid { from, to, .. } = first { travel(*from, *to) } else { 0.0 });
         match *event {
             Event::Slid { .. } | Event::Sank { .. } => slid,
-            Event::Destroyed { chip, link, .. } => slid + link.saturating_sub(u32::from(chip != Chip::Barrel)).min(12) as f32 * FUSE_SECONDS,
+            Event::Destroyed { chip, link, .. } => {
+                slid + link.saturating_sub(u32::from(chip != Chip::Barrel)).min(12) as f32 * FUSE_SECONDS
+            }
             Event::Taken { at, .. } => travel(self.from, at) / 2.0,
         }
     }
@@ -170,7 +175,11 @@ impl IslandView {
     /// Lays the position out. `more` adds a scene's own marks and figures.
     pub fn layout(&self, area: Rect, time: f32, more: impl FnOnce(&mut Layout)) -> Vec<Placed> {
         let (island, gates_open) = (&self.shown, self.shown.gates_open(self.shown.hero));
-        let is_down = |at| at == island.hero || island.field.chip(at).is_some() || (gates_open && island.field.ground(at) == Role::Gate);
+        let is_down = |at| {
+            at == island.hero
+                || island.field.chip(at).is_some()
+                || (gates_open && island.field.ground(at) == Role::Gate)
+        };
         let mut layout = Layout::new(island.map(), self.view, time);
         (layout.art, layout.is_down) = (Some(&self.art), &is_down);
         layout.cells(area);

@@ -73,7 +73,8 @@ impl MapArt {
             }
             Rc::new(image)
         });
-        let corners = corners.iter().zip(sheets).map(|(&(x, y), sheet)| (!sheet.is_empty()).then_some(vec2(x as f32, y as f32)));
+        let corners =
+            corners.iter().zip(sheets).map(|(&(x, y), sheet)| (!sheet.is_empty()).then_some(vec2(x as f32, y as f32)));
         Some(MapArt { image, corners: corners.collect() })
     }
 
@@ -110,7 +111,8 @@ static LOOKS: LazyLock<[Look; 2]> = LazyLock::new(|| {
         };
         Look {
             roles: Role::ALL.map(|r| ["", "_sand", "_snow"].map(|ground| role(r, ground))),
-            sides: ["_grass", "_sand", "", "_stone", "_snow", "_snow", "", ""].map(|kind| art(&format!("iso_side{kind}"))),
+            sides: ["_grass", "_sand", "", "_stone", "_snow", "_snow", "", ""]
+                .map(|kind| art(&format!("iso_side{kind}"))),
             shores: [own("shore"), own("shore_swell")],
             grass_rim: own("grass_rim"),
             snow_rim: art("snow_rim"),
@@ -150,7 +152,17 @@ impl<'a> Layout<'a> {
         let look = &LOOKS[usize::from(view.is_isometric())];
         let flat = || map.heights.cells().chunks(4096).all(|part| part.iter().fold(0, |any, height| any | height) == 0);
         let band = (!map.tilesets.is_empty() && flat()).then_some(map.layers.len());
-        Layout { map, view, look, time, art: None, sea: map.tilesets.is_empty(), is_down: &|_| false, band, placed: Vec::new() }
+        Layout {
+            map,
+            view,
+            look,
+            time,
+            art: None,
+            sea: map.tilesets.is_empty(),
+            is_down: &|_| false,
+            band,
+            placed: Vec::new(),
+        }
     }
 
     /// Takes what has been laid out so far, from back to front.
@@ -163,7 +175,10 @@ impl<'a> Layout<'a> {
     pub fn reach(&self) -> Rect {
         let own = |set: &Tileset| {
             let (scale, side) = (self.scale_of(set), xy(set.cut.tile).max_element());
-            Rect::at(vec2(-self.view.cell.x, self.view.cell.y) / 2.0 + (xy(set.offset) - vec2(0.0, side)) * scale, Vec2::splat(side * scale))
+            Rect::at(
+                vec2(-self.view.cell.x, self.view.cell.y) / 2.0 + (xy(set.offset) - vec2(0.0, side)) * scale,
+                Vec2::splat(side * scale),
+            )
         };
         let built_in = Rect::at(vec2(-16.0, -36.0) * self.view.grain(), vec2(32.0, 56.0) * self.view.grain());
         let reach = self.map.tilesets.iter().map(own).fold(built_in, Rect::combine_with);
@@ -178,7 +193,12 @@ impl<'a> Layout<'a> {
         // Far out, the glints of the open sea are too many to draw and too small to see.
         let shores = self.view.bounds(map.size()).inset(-self.view.cell.x);
         let wide = area.w / self.view.cell.x > MOST_SEA_CELLS;
-        for at in near.intersect(if wide { shores } else { near }).filter(|_| self.sea).into_iter().flat_map(|sea| view.cells_in(sea)) {
+        for at in near
+            .intersect(if wide { shores } else { near })
+            .filter(|_| self.sea)
+            .into_iter()
+            .flat_map(|sea| view.cells_in(sea))
+        {
             if self.ground_layer(at).is_none() {
                 self.ground(at, Role::Water);
             }
@@ -274,7 +294,9 @@ impl<'a> Layout<'a> {
                 let [x, y] = [0, 1].map(|axis| at[axis] as i64 * if backward[axis] { -1 } else { 1 });
                 y * 4096 + x
             }
-            (_, Level::Ground | Level::Mark) if self.band.is_none_or(|band| band == self.map.layers.len()) => i32::MIN.into(),
+            (_, Level::Ground | Level::Mark) if self.band.is_none_or(|band| band == self.map.layers.len()) => {
+                i32::MIN.into()
+            }
             _ => self.view.place(at, 0.0).y as i64,
         };
         ((self.band.unwrap_or(0) as i64) << 40) + rank * 8 + level as i64
@@ -321,19 +343,29 @@ impl<'a> Layout<'a> {
         }
         let ripple = (self.time * RIPPLE) as usize;
         match role {
-            Role::Water if chance.is_multiple_of(4) => _ = self.put(tops.frame(ripple + chance / 4), at, drop, Level::Ground),
+            Role::Water if chance.is_multiple_of(4) => {
+                _ = self.put(tops.frame(ripple + chance / 4), at, drop, Level::Ground)
+            }
             Role::Water if self.sea && height == 0 && !(self.view.is_isometric() && self.is_ashore(at)) => {}
             Role::Water => _ = self.put(look.calm.frame(0), at, drop, Level::Ground),
             _ => _ = self.put(tops.frame((chance % 8).saturating_sub(4)), at, 0.0, Level::Ground),
         }
         match role {
-            Role::Water => self.rim(look.shores[ripple / 3 % 2], at, drop, |layout, near| layout.ground_at(near) != Role::Water),
-            Role::Grass if chance.is_multiple_of(17) => _ = self.put(look.flowers.frame(chance), at, 0.0, Level::Ground),
+            Role::Water => {
+                self.rim(look.shores[ripple / 3 % 2], at, drop, |layout, near| layout.ground_at(near) != Role::Water)
+            }
+            Role::Grass if chance.is_multiple_of(17) => {
+                _ = self.put(look.flowers.frame(chance), at, 0.0, Level::Ground)
+            }
             Role::Grass => {}
             Role::Ice if !self.view.is_isometric() => {
-                self.rim(look.snow_rim, at, 0.0, |layout, near| !matches!(layout.ground_at(near), Role::Ice | Role::Water));
+                self.rim(look.snow_rim, at, 0.0, |layout, near| {
+                    !matches!(layout.ground_at(near), Role::Ice | Role::Water)
+                });
             }
-            _ => self.rim(look.grass_rim, at, 0.0, |layout, near| layout.ground_at(near) == Role::Grass && layout.map.height(near) == height),
+            _ => self.rim(look.grass_rim, at, 0.0, |layout, near| {
+                layout.ground_at(near) == Role::Grass && layout.map.height(near) == height
+            }),
         }
         if self.view.is_isometric() {
             self.rim(look.ledge, at, drop, |layout, near| layout.map.height(near) < height);
@@ -344,7 +376,9 @@ impl<'a> Layout<'a> {
 
     /// Whether a water cell lies in front of land, whose foot it must hide.
     fn is_ashore(&self, at: Pos) -> bool {
-        [at + Dir::Up, at + Dir::Left, pos(at.x - 1, at.y - 1)].into_iter().any(|behind| self.ground_at(behind) != Role::Water)
+        [at + Dir::Up, at + Dir::Left, pos(at.x - 1, at.y - 1)]
+            .into_iter()
+            .any(|behind| self.ground_at(behind) != Role::Water)
     }
 
     /// The cliff under an isometric cell, down to where the cells in front hide it.
@@ -384,7 +418,8 @@ impl<'a> Layout<'a> {
 
     fn scenery(&mut self, at: Pos, role: Role) {
         let kinds = self.look.roles[role as usize - 1];
-        let sprite = kinds[[Role::Sand, Role::Snow].iter().position(|&ground| ground == self.ground_at(at)).map_or(0, |i| i + 1)];
+        let sprite = kinds
+            [[Role::Sand, Role::Snow].iter().position(|&ground| ground == self.ground_at(at)).map_or(0, |i| i + 1)];
         let (frame, level) = match role {
             Role::Wall if !self.view.is_isometric() => (scatter(at), Level::Ground),
             Role::Bridge | Role::Goal => (0, Level::Ground),

@@ -3,8 +3,8 @@
 use super::layout::{Layout, MapArt};
 use super::painter::paint;
 use super::prelude::*;
-use super::sprites::SHEET;
 use super::projection::Projection;
+use super::sprites::SHEET;
 use crate::grid::positions;
 use crate::rules::map::{Map, Tile};
 use image::RgbaImage;
@@ -61,11 +61,15 @@ impl MapCache {
     /// Paints what is missing, for a part of this frame.
     pub fn update(&mut self, map: &Map, art: &MapArt, view: Projection, camera: &Camera, cx: &Cx) {
         let (zoom, seen) = (MapCache::zoom(camera), camera.sees(cx.screen.rect()));
-        let land = seen.intersect(view.bounds(map.size()).inset(-6.0 * view.cell.x)).filter(|_| MapCache::is_needed(map, view, seen));
+        let land = seen
+            .intersect(view.bounds(map.size()).inset(-6.0 * view.cell.x))
+            .filter(|_| MapCache::is_needed(map, view, seen));
         let (side, land) = (PIECE / zoom, land.unwrap_or_default());
         let (first, end) = ((land.point() / side).floor(), ((land.point() + land.size()) / side).ceil());
-        let areas = positions(pos((end.x - first.x) as i32, (end.y - first.y) as i32)).map(|at| Rect::at((first + xy(at)) * side, Vec2::splat(side)));
-        let mut wanted: Vec<_> = areas.filter(|area| !self.pieces.iter().any(|piece| piece.area == *area && !piece.stale)).collect();
+        let areas = positions(pos((end.x - first.x) as i32, (end.y - first.y) as i32))
+            .map(|at| Rect::at((first + xy(at)) * side, Vec2::splat(side)));
+        let mut wanted: Vec<_> =
+            areas.filter(|area| !self.pieces.iter().any(|piece| piece.area == *area && !piece.stale)).collect();
         wanted.sort_by_key(|area| std::cmp::Reverse(area.center().distance(seen.center()) as u32));
         cx.slice(|| {
             let Some(area) = wanted.pop() else { return Some(()) };
@@ -77,13 +81,17 @@ impl MapCache {
         self.busy = !wanted.is_empty();
         if !self.busy || self.pieces.len() > 2 * MOST_PIECES {
             let mut spare = self.pieces.len().saturating_sub(MOST_PIECES);
-            let unwanted = |piece: &mut Piece| piece.zoom != zoom || (!piece.area.overlaps(&seen) && spare.checked_sub(1).map(|left| spare = left).is_some());
+            let unwanted = |piece: &mut Piece| {
+                piece.zoom != zoom
+                    || (!piece.area.overlaps(&seen) && spare.checked_sub(1).map(|left| spare = left).is_some())
+            };
             self.pieces.extract_if(.., unwanted).for_each(drop);
         }
     }
 
     fn paint(&mut self, map: &Map, art: &MapArt, view: Projection, area: Rect, zoom: f32) -> RgbaImage {
-        let (mut image, sheet) = (RgbaImage::new(PIECE as u32, PIECE as u32), art.image.as_deref().unwrap_or(&SHEET.image));
+        let (mut image, sheet) =
+            (RgbaImage::new(PIECE as u32, PIECE as u32), art.image.as_deref().unwrap_or(&SHEET.image));
         let mut layout = Layout::new(map, view, 0.0);
         layout.art = Some(art);
         if view.cell.x * zoom >= SMALLEST_DETAIL {
@@ -92,7 +100,8 @@ impl MapCache {
             let mut last = (Tile::NONE, [0; 4]);
             for (x, y, pixel) in image.enumerate_pixels_mut() {
                 let at = view.cell_at(area.point() + (vec2(x as f32, y as f32) + 0.5) / zoom);
-                let mut tiles = map.layers.iter().rev().filter(|layer| layer.visible).map_while(|layer| layer.tiles.get(at));
+                let mut tiles =
+                    map.layers.iter().rev().filter(|layer| layer.visible).map_while(|layer| layer.tiles.get(at));
                 let Some(&tile) = tiles.find(|&&tile| tile != Tile::NONE) else { continue };
                 if tile != last.0 {
                     last = (tile, *self.colours.entry(tile.id()).or_insert_with(|| mean_colour(map, art, tile)));
@@ -114,8 +123,12 @@ impl MapCache {
 
 fn mean_colour(map: &Map, art: &MapArt, tile: Tile) -> [u8; 4] {
     let built_in = tile.built_in().map(|role| super::layout::role_art(role, false).frame(0));
-    let (source, sheet) = (built_in.or(art.source(map, tile)).unwrap_or_default(), art.image.as_deref().unwrap_or(&SHEET.image));
-    let pixels = positions(pos(source.w as i32, source.h as i32)).map(|at| sheet[(source.x as u32 + at.x as u32, source.y as u32 + at.y as u32)].0);
-    let sum = pixels.filter(|pixel| pixel[3] > 127).fold([0_u64; 4], |sum, pixel| std::array::from_fn(|part| sum[part] + u64::from(pixel[part])));
+    let (source, sheet) =
+        (built_in.or(art.source(map, tile)).unwrap_or_default(), art.image.as_deref().unwrap_or(&SHEET.image));
+    let pixels = positions(pos(source.w as i32, source.h as i32))
+        .map(|at| sheet[(source.x as u32 + at.x as u32, source.y as u32 + at.y as u32)].0);
+    let sum = pixels
+        .filter(|pixel| pixel[3] > 127)
+        .fold([0_u64; 4], |sum, pixel| std::array::from_fn(|part| sum[part] + u64::from(pixel[part])));
     sum.map(|part| (part * 255 / sum[3].max(1)).min(255) as u8)
 }

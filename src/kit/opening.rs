@@ -9,7 +9,10 @@ use std::collections::BTreeMap;
 
 pub enum Found {
     /// The text of a Sokoban collection, and whether some of its letters were not UTF-8.
-    Levels { text: String, garbled: bool },
+    Levels {
+        text: String,
+        garbled: bool,
+    },
     /// A map, a level, a board or a battle, with the PNG files of its sheets.
     Shared(Shared, BTreeMap<String, Vec<u8>>),
     Picture(File, Medium),
@@ -20,7 +23,9 @@ pub enum Found {
 /// counts before the tilesets and images that came with it.
 pub fn identify(sources: &[String]) -> (String, Result<Found, Fault>) {
     let files: Vec<_> = sources.iter().map(|source| File::open(source)).collect();
-    let is_map = |file: &File| files.len() > 1 && file.read(MAX_FILE).is_ok_and(|bytes| tiled::is_map(&String::from_utf8_lossy(&bytes)));
+    let is_map = |file: &File| {
+        files.len() > 1 && file.read(MAX_FILE).is_ok_and(|bytes| tiled::is_map(&String::from_utf8_lossy(&bytes)))
+    };
     let chosen = files.iter().position(|file| file.as_ref().is_ok_and(is_map)).unwrap_or(0);
     match &files[chosen] {
         Ok(file) => (file.name.clone(), identify_file(file, &files.iter().flatten().collect::<Vec<_>>())),
@@ -73,7 +78,9 @@ pub fn identify_text(text: &str) -> Result<Found, Fault> {
         return Err(Fault::TooLarge);
     }
     match sokoban::read(text) {
-        Err(Fault::NoLevels) if share::is_code(text) => share::read(text).map(|(shared, art)| Found::Shared(shared, workshop::decode_art(art))),
+        Err(Fault::NoLevels) if share::is_code(text) => {
+            share::read(text).map(|(shared, art)| Found::Shared(shared, workshop::decode_art(art)))
+        }
         levels => levels.map(|_| Found::Levels { text: text.to_owned(), garbled: false }),
     }
 }
@@ -84,7 +91,8 @@ pub fn stem(name: &str) -> &str {
 
 /// A file name from a player's text, with nothing in it that a file system or a shell would read.
 pub fn file_name(title: &str, ending: &str) -> String {
-    let plain: String = title.chars().take(60).map(|letter| if letter.is_alphanumeric() { letter } else { '-' }).collect();
+    let plain: String =
+        title.chars().take(60).map(|letter| if letter.is_alphanumeric() { letter } else { '-' }).collect();
     format!("gridcade-{}.{ending}", plain.trim_matches('-')).replace("-.", ".")
 }
 

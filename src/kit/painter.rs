@@ -18,7 +18,8 @@ pub fn paint(image: &mut RgbaImage, corner: Vec2, zoom: f32, sheet: &RgbaImage, 
     let mut columns = Vec::new();
     for sprite in sprites {
         let dest = Rect::at((sprite.dest.point() - corner) * zoom, sprite.dest.size() * zoom);
-        let [first, end] = [dest.point(), dest.point() + dest.size()].map(|edge| edge.round().clamp(Vec2::ZERO, size).as_uvec2());
+        let [first, end] =
+            [dest.point(), dest.point() + dest.size()].map(|edge| edge.round().clamp(Vec2::ZERO, size).as_uvec2());
         // How far into the sheet each pixel along one axis of the image reaches.
         let reach = |axis: usize, pixel: u32| {
             let along = (pixel as f32 + 0.5 - dest.point()[axis]) / dest.size()[axis];
@@ -36,7 +37,12 @@ pub fn paint(image: &mut RgbaImage, corner: Vec2, zoom: f32, sheet: &RgbaImage, 
                 match texels.get(row + column) {
                     None | Some([.., 0]) => {}
                     Some(texel @ [.., 255]) if tint == [255; 4] => *pixel = *texel,
-                    Some(texel) => *pixel = over(std::array::from_fn(|i| (u32::from(texel[i]) * u32::from(tint[i]) / 255) as u8), *pixel),
+                    Some(texel) => {
+                        *pixel = over(
+                            std::array::from_fn(|i| (u32::from(texel[i]) * u32::from(tint[i]) / 255) as u8),
+                            *pixel,
+                        )
+                    }
                 }
             }
         }
@@ -45,7 +51,9 @@ pub fn paint(image: &mut RgbaImage, corner: Vec2, zoom: f32, sheet: &RgbaImage, 
 
 fn over(top: [u8; 4], under: [u8; 4]) -> [u8; 4] {
     let (above, below) = (u32::from(top[3]) * 255, u32::from(under[3]) * u32::from(255 - top[3]));
-    let mix = |i: usize| ((u32::from(top[i]) * above + u32::from(under[i]) * below + (above + below) / 2) / (above + below).max(1)) as u8;
+    let mix = |i: usize| {
+        ((u32::from(top[i]) * above + u32::from(under[i]) * below + (above + below) / 2) / (above + below).max(1)) as u8
+    };
     [mix(0), mix(1), mix(2), ((above + below + 127) / 255) as u8]
 }
 

@@ -11,7 +11,8 @@ use crate::rules::tactics::{Class, Side};
 const ISOMETRIC_FOOTING: f32 = 5.0;
 
 pub fn chip_art(chip: Chip, isometric: bool) -> Art {
-    let names = [["crate", "barrel", "rock", "key", "door"], ["iso_crate", "iso_barrel", "iso_rock", "iso_key", "iso_door"]];
+    let names =
+        [["crate", "barrel", "rock", "key", "door"], ["iso_crate", "iso_barrel", "iso_rock", "iso_key", "iso_door"]];
     art(names[usize::from(isometric)][chip as usize])
 }
 

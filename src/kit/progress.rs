@@ -62,7 +62,11 @@ impl Days {
 
     /// Days in a row with something solved. Today does not break it while it lasts.
     pub fn streak(&self, today: u32) -> usize {
-        (0..=today).rev().skip(usize::from(!self.0.contains_key(&today))).take_while(|day| self.0.contains_key(day)).count()
+        (0..=today)
+            .rev()
+            .skip(usize::from(!self.0.contains_key(&today)))
+            .take_while(|day| self.0.contains_key(day))
+            .count()
     }
 }
 
@@ -71,7 +75,8 @@ pub fn date(mut day: u32) -> String {
     let (mut year, mut month) = (1970_u32, 0);
     loop {
         let leap = year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
-        let Some(later) = day.checked_sub([31, 28 + u32::from(leap), 31, 30, 31, 30, 31, 31, 30, 31, 30, 31][month]) else {
+        let Some(later) = day.checked_sub([31, 28 + u32::from(leap), 31, 30, 31, 30, 31, 31, 30, 31, 30, 31][month])
+        else {
             return format!("{year}-{:02}-{:02}", month + 1, day + 1);
         };
         (day, year, month) = (later, year + u32::from(month == 11), (month + 1) % 12);

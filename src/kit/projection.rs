@@ -43,7 +43,8 @@ impl Projection {
     fn pitch(&self) -> Vec2 {
         let Shape::Staggered { columns, side, .. } = self.shape else { return self.cell };
         // As Tiled does, this rounds the cell down to even sides.
-        let (mut pitch, side, across) = ((self.cell / 2.0).floor() * 2.0, side.unwrap_or(0) as f32, usize::from(!columns));
+        let (mut pitch, side, across) =
+            ((self.cell / 2.0).floor() * 2.0, side.unwrap_or(0) as f32, usize::from(!columns));
         pitch[across] = (((pitch[across] - side) / 2.0).trunc() + side).max(1.0);
         pitch
     }
@@ -79,7 +80,9 @@ impl Projection {
     pub fn pick(&self, map: &Map, point: Vec2) -> Pos {
         let lowered = |pixels: i32| (self.cell_at(point + vec2(0.0, pixels as f32)), pixels as f32);
         let mut front_to_back = (0..=(f32::from(MAX_HEIGHT) * self.rise()) as i32).rev().map(lowered);
-        front_to_back.find(|&(at, lift)| f32::from(map.height(at)) * self.rise() >= lift).map_or(pos(-1, -1), |(at, _)| at)
+        front_to_back
+            .find(|&(at, lift)| f32::from(map.height(at)) * self.rise() >= lift)
+            .map_or(pos(-1, -1), |(at, _)| at)
     }
 
     /// The box around a flat map.
@@ -93,7 +96,8 @@ impl Projection {
     /// The box around all that is not sea, with room for the shore and for what stands on it.
     pub fn land(&self, map: &Map) -> Rect {
         let is_land = |at: &Pos| !map.tilesets.is_empty() || map.role(*at) != Role::Water;
-        let tops = positions(map.size()).filter(is_land).map(|at| Rect::at(self.top(map, at) - self.cell / 2.0, self.cell));
+        let tops =
+            positions(map.size()).filter(is_land).map(|at| Rect::at(self.top(map, at) - self.cell / 2.0, self.cell));
         let land = tops.reduce(Rect::combine_with).unwrap_or(self.bounds(map.size()));
         let (margin, headroom) = (5.0 * self.grain(), self.rise());
         Rect::new(land.x, land.y - headroom, land.w, land.h + headroom).inset(-margin)
@@ -101,10 +105,17 @@ impl Projection {
 
     /// The cells whose middles may lie in an area of flat ground, row by row.
     pub fn cells_in(self, area: Rect) -> impl Iterator<Item = Pos> {
-        let (first, last) = ((area.point() / self.pitch()).floor(), ((area.point() + area.size()) / self.pitch()).ceil());
+        let (first, last) =
+            ((area.point() / self.pitch()).floor(), ((area.point() + area.size()) / self.pitch()).ceil());
         let (left, top, right, bottom) = (first.x as i32, first.y as i32, last.x as i32, last.y as i32);
         let rows = if self.is_isometric() { top - right..=bottom - left } else { top..=bottom };
-        let columns = move |y: i32| if self.is_isometric() { (2 * left + y).max(2 * top - y)..=(2 * right + y).min(2 * bottom - y) } else { left..=right };
+        let columns = move |y: i32| {
+            if self.is_isometric() {
+                (2 * left + y).max(2 * top - y)..=(2 * right + y).min(2 * bottom - y)
+            } else {
+                left..=right
+            }
+        };
         rows.flat_map(move |y| columns(y).map(move |x| pos(x, y)))
     }
 }

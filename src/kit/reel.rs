@@ -92,21 +92,36 @@ impl Reel {
         let (source, map) = match &picture {
             Picture::Scene(name) => (read_scene(name), None),
             Picture::File { source, .. } => {
-                let head = File::open(source).and_then(|file| file.read(Medium::HEAD)).map_err(|error| VideoError::Unreadable(error.to_string()))?;
+                let head = File::open(source)
+                    .and_then(|file| file.read(Medium::HEAD))
+                    .map_err(|error| VideoError::Unreadable(error.to_string()))?;
                 let medium = Medium::of(&head).ok_or(VideoError::Damaged("it is no video or picture".to_owned()))?;
                 (Source::Film(Video::open(source, medium)), None)
             }
             Picture::Map(map) => (Source::Map, Some((map, Projection::of(map)))),
-            Picture::Level(start, _) => (Source::Level(Box::new(IslandView::new(start))), Some((start.map(), Projection::playing(start.map(), Projection::TOP_DOWN)))),
-            Picture::Battle(start, _) => (Source::Battle(Box::new(BattleView::new(start))), Some((&*start.map, Projection::playing(&start.map, Projection::ISOMETRIC)))),
+            Picture::Level(start, _) => (
+                Source::Level(Box::new(IslandView::new(start))),
+                Some((start.map(), Projection::playing(start.map(), Projection::TOP_DOWN))),
+            ),
+            Picture::Battle(start, _) => (
+                Source::Battle(Box::new(BattleView::new(start))),
+                Some((&*start.map, Projection::playing(&start.map, Projection::ISOMETRIC))),
+            ),
         };
         let framed = |(map, view): (&Map, Projection)| {
             let (land, grain) = (view.land(map), view.grain());
-            let [corner, size] = [land.center() - land.size().min(view.cell * MOST_CELLS) / 2.0, land.size().min(view.cell * MOST_CELLS)];
+            let [corner, size] = [
+                land.center() - land.size().min(view.cell * MOST_CELLS) / 2.0,
+                land.size().min(view.cell * MOST_CELLS),
+            ];
             (Rect::at((corner / grain).floor() * grain, (size / grain).floor() * grain), grain)
         };
-        let (frame, art) = (map.map_or((Rect::new(0.0, 0.0, SCENE_SIDE, SCENE_SIDE), 1.0), framed), map.map(|(map, _)| workshop::art_of(map, cx)));
-        let mut reel = Reel { picture, source, art: art.unwrap_or_default(), frame, time: 0.0, replayed: (0, REPLAY_REST) };
+        let (frame, art) = (
+            map.map_or((Rect::new(0.0, 0.0, SCENE_SIDE, SCENE_SIDE), 1.0), framed),
+            map.map(|(map, _)| workshop::art_of(map, cx)),
+        );
+        let mut reel =
+            Reel { picture, source, art: art.unwrap_or_default(), frame, time: 0.0, replayed: (0, REPLAY_REST) };
         match &mut reel.source {
             Source::Level(view) => view.art = reel.art.clone(),
             Source::Battle(view) => view.art = reel.art.clone(),
@@ -132,9 +147,9 @@ impl Reel {
             (Source::Level(view), Picture::Level(start, moves)) => {
                 if *wait <= 0.0 && !view.is_busy() {
                     match moves.get(*shown) {
- Some(&dir) => view.show(&[dir], cx),
- None => view.jump_to(start),
-}
+                        Some(&dir) => view.show(&[dir], cx),
+                        None => view.jump_to(start),
+                    }
                     (*shown, *wait) = next_beat(*shown, moves.len());
                 }
                 view.advance(seconds, cx);
@@ -181,7 +196,9 @@ impl Reel {
             let zoom = (room * scale / self.size()).min_element();
             return self.size() * if zoom >= 1.0 { zoom.floor() } else { zoom } / scale;
         };
-        let shape = video.shape().map_or(Vec2::ONE, |shape| self.size() * if shape.flips[2] { vec2(1.0, shape.stretch) } else { vec2(shape.stretch, 1.0) });
+        let shape = video.shape().map_or(Vec2::ONE, |shape| {
+            self.size() * if shape.flips[2] { vec2(1.0, shape.stretch) } else { vec2(shape.stretch, 1.0) }
+        });
         (shape * (room / shape).min_element()).floor().max(Vec2::ONE)
     }
 
@@ -189,9 +206,14 @@ impl Reel {
     pub fn sprites(&self) -> Vec<Placed> {
         let ((area, grain), whole) = (self.frame, Rect::at(Vec2::ZERO, self.size()));
         let mut world = match (&self.source, &self.picture) {
-            (Source::Scene(cast), _) => return cast.iter().map(|(sprite, numbers)| pose(*sprite, *numbers, self.time)).collect(),
+            (Source::Scene(cast), _) => {
+                return cast.iter().map(|(sprite, numbers)| pose(*sprite, *numbers, self.time)).collect();
+            }
             (Source::Film(video), _) => {
-                let frame = |shape: FrameShape| Placed { flips: shape.flips, ..Placed::new(Rect::at(Vec2::ZERO, shape.size.map(f32::from).into()), whole) };
+                let frame = |shape: FrameShape| Placed {
+                    flips: shape.flips,
+                    ..Placed::new(Rect::at(Vec2::ZERO, shape.size.map(f32::from).into()), whole)
+                };
                 return video.shape().map(frame).into_iter().collect();
             }
             (Source::Level(view), _) => view.layout(area, self.time, |_| {}),
@@ -228,9 +250,21 @@ impl Reel {
         if let Source::Film(video) = &self.source {
             let (shape, small) = (video.shape()?, video.glimpse()?);
             let source = Rect::new(0.0, 0.0, small.width() as f32, small.height() as f32);
-            painter::paint(&mut image, Vec2::ZERO, zoom, &small, &[Placed { flips: shape.flips, ..Placed::new(source, Rect::at(Vec2::ZERO, size)) }]);
+            painter::paint(
+                &mut image,
+                Vec2::ZERO,
+                zoom,
+                &small,
+                &[Placed { flips: shape.flips, ..Placed::new(source, Rect::at(Vec2::ZERO, size)) }],
+            );
         } else {
-            painter::paint(&mut image, Vec2::ZERO, zoom, self.art.image.as_deref().unwrap_or(&SHEET.image), &self.sprites());
+            painter::paint(
+                &mut image,
+                Vec2::ZERO,
+                zoom,
+                self.art.image.as_deref().unwrap_or(&SHEET.image),
+                &self.sprites(),
+            );
         }
         Some(Rc::new(image))
     }
@@ -246,7 +280,10 @@ fn read_scene(name: &str) -> Source {
     let text = scenes.clone().find(|text| text.lines().next() == Some(name)).or(scenes.next()).unwrap_or_default();
     let cast = text.lines().skip(1).filter(|line| !line.starts_with('#')).filter_map(|line| {
         let mut words = line.split_whitespace();
-        Some((art(words.next()?), std::array::from_fn(|_| words.next().map_or(0.0, |number| number.parse().expect("a number")))))
+        Some((
+            art(words.next()?),
+            std::array::from_fn(|_| words.next().map_or(0.0, |number| number.parse().expect("a number"))),
+        ))
     });
     Source::Scene(cast.collect())
 }
@@ -269,7 +306,9 @@ pub fn has_twins(picture: &RgbaImage, size: Pos) -> bool {
     let small = image::imageops::thumbnail(picture, (size.x * POINTS) as u32, (size.y * POINTS) as u32);
     let levels = |tile: Pos| {
         let points = crate::grid::positions(pos(POINTS, POINTS));
-        points.flat_map(|at| small[((tile.x * POINTS + at.x) as u32, (tile.y * POINTS + at.y) as u32)].0).collect::<Vec<_>>()
+        points
+            .flat_map(|at| small[((tile.x * POINTS + at.x) as u32, (tile.y * POINTS + at.y) as u32)].0)
+            .collect::<Vec<_>>()
     };
     let tiles: Vec<_> = crate::grid::positions(size).map(levels).collect();
     let alike = |a: &[u8], b: &[u8]| a.iter().zip(b).all(|(a, b)| u32::from(a.abs_diff(*b)) < LEAST_DIFFERENCE);

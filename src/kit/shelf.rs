@@ -70,7 +70,11 @@ impl Shelf {
             solution: sokoban::moves(sketch.note("solution")),
             island: Island::new(sketch.map).expect("a built-in level is sound"),
         });
-        Rc::new(Shelf { id: String::new(), title: Word::Island.text().to_owned(), levels: Levels::Made(made.collect()) })
+        Rc::new(Shelf {
+            id: String::new(),
+            title: Word::Island.text().to_owned(),
+            levels: Levels::Made(made.collect()),
+        })
     }
 
     /// One level from elsewhere: a map from Builder, a share code or the day's puzzle.
@@ -85,7 +89,8 @@ impl Shelf {
         if let (Err(flaw), 1) = (collection.levels[0].island(), collection.levels.len()) {
             return Err(Fault::Level(flaw));
         }
-        let title = [&collection.about.title, name].into_iter().find(|title| !title.is_empty()).unwrap_or_default().to_owned();
+        let title =
+            [&collection.about.title, name].into_iter().find(|title| !title.is_empty()).unwrap_or_default().to_owned();
         store.put_bytes(&text_key(&id), Some(text.as_bytes().to_vec()));
         store.update(LIBRARY, |library: &mut Vec<Listing>| {
             library.retain(|listing| listing.id != id);
@@ -98,7 +103,8 @@ impl Shelf {
         if id.is_empty() {
             return Some(Shelf::built_in());
         }
-        let Listing { id, title } = store.load::<Vec<Listing>>(LIBRARY)?.into_iter().find(|listing| listing.id == id)?;
+        let Listing { id, title } =
+            store.load::<Vec<Listing>>(LIBRARY)?.into_iter().find(|listing| listing.id == id)?;
         let collection = sokoban::read(&String::from_utf8_lossy(&store.bytes(&text_key(&id))?)).ok()?;
         Some(Rc::new(Shelf { id, title, levels: Levels::Opened(collection) }))
     }
@@ -181,11 +187,16 @@ impl Shelf {
     /// The first unsolved level after `last`, going round to the start.
     pub fn next_unsolved(&self, bests: &Bests, last: Option<usize>) -> Option<usize> {
         let playable = |index: &usize| self.is_open(bests, *index) && self.island(*index).is_ok();
-        self.unsolved(bests).filter(|&index| Some(index) > last).find(playable).or_else(|| self.unsolved(bests).find(playable))
+        self.unsolved(bests)
+            .filter(|&index| Some(index) > last)
+            .find(playable)
+            .or_else(|| self.unsolved(bests).find(playable))
     }
 
     pub fn is_open(&self, bests: &Bests, index: usize) -> bool {
-        !self.is_built_in() || bests.contains_key(&self.level_id(index)) || self.unsolved(bests).take(ALWAYS_OPEN).any(|open| open == index)
+        !self.is_built_in()
+            || bests.contains_key(&self.level_id(index))
+            || self.unsolved(bests).take(ALWAYS_OPEN).any(|open| open == index)
     }
 }
 

@@ -91,7 +91,9 @@ impl Sheet {
         let mut shelves = Shelves { pixels: Vec::with_capacity(WIDTH * WIDTH), ..Shelves::default() };
         let arts = sprites.iter().map(|(name, rows)| {
             let corner = shelves.add(rows[0].len(), rows.len(), |y, out| {
-                out.iter_mut().zip(rows[y].bytes()).for_each(|(pixel, letter)| *pixel = PALETTE[usize::from(letter) % 128]);
+                out.iter_mut()
+                    .zip(rows[y].bytes())
+                    .for_each(|(pixel, letter)| *pixel = PALETTE[usize::from(letter) % 128]);
             });
             let width = rows[0].find(' ').unwrap_or(rows[0].len());
             let first = Rect::at(corner, vec2(width as f32, rows.len() as f32));
@@ -106,7 +108,8 @@ impl Sheet {
         let glyphs = glyphs.collect();
         let white = Rect::at(shelves.add(3, 3, |_, out| out.fill([255; 4])) + 1.0, Vec2::ONE);
         let height = shelves.pixels.len() / WIDTH;
-        let image = RgbaImage::from_raw(WIDTH as u32, height as u32, shelves.pixels.into_flattened()).expect("whole rows");
+        let image =
+            RgbaImage::from_raw(WIDTH as u32, height as u32, shelves.pixels.into_flattened()).expect("whole rows");
         Sheet { image, white, glyphs, arts }
     }
 }

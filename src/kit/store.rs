@@ -69,7 +69,8 @@ impl Store {
 
     /// What has gone wrong since this was last asked. The same failure to write is told once.
     pub fn take_problems(&mut self) -> Vec<String> {
-        if let Some(failure) = self.storage.take_failure().filter(|failure| self.last_failure.as_ref() != Some(failure)) {
+        if let Some(failure) = self.storage.take_failure().filter(|failure| self.last_failure.as_ref() != Some(failure))
+        {
             self.problems.push(Word::SaveFailed.with(&[&failure]));
             self.last_failure = Some(failure);
         }

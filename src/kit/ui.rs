@@ -98,9 +98,18 @@ pub enum Widget {
     Sprite(Rect),
     /// A part of an image, shown in the middle as large as fits.
     Picture(Rc<RgbaImage>, Rect),
-    Text { text: String, align: Align, size: f32, colour: Color },
+    Text {
+        text: String,
+        align: Align,
+        size: f32,
+        colour: Color,
+    },
     /// Outlined text, which reads on any ground.
-    Caption { text: String, size: f32, colour: Color },
+    Caption {
+        text: String,
+        size: f32,
+        colour: Color,
+    },
     Button(Button),
 }
 
@@ -160,7 +169,10 @@ impl Ui {
     }
 
     pub fn picture(&mut self, area: Rect, image: &Rc<RgbaImage>) {
-        self.add(area, Widget::Picture(image.clone(), Rect::new(0.0, 0.0, image.width() as f32, image.height() as f32)));
+        self.add(
+            area,
+            Widget::Picture(image.clone(), Rect::new(0.0, 0.0, image.width() as f32, image.height() as f32)),
+        );
     }
 
     /// One line, cut short if it is too wide.
@@ -178,7 +190,10 @@ impl Ui {
     /// The size of a panel that holds wrapped text.
     pub fn note_size(text: &str, room: f32) -> Vec2 {
         let lines = font::wrap(text, room - 2.0 * PAD);
-        vec2(lines.iter().map(|line| font::width(line)).fold(0.0, f32::max) + 2.0 * PAD, lines.len() as f32 * font::LINE + 6.0)
+        vec2(
+            lines.iter().map(|line| font::width(line)).fold(0.0, f32::max) + 2.0 * PAD,
+            lines.len() as f32 * font::LINE + 6.0,
+        )
     }
 
     /// Wrapped text on a panel, in the middle of the top (0) or the bottom (1) of `room`.
@@ -187,7 +202,12 @@ impl Ui {
         let area = Rect::at((room.point() + (room.size() - size) * vec2(0.5, edge)).floor(), size);
         // It is drawn as a fill, so that presses go through it to the game.
         self.add(area, Widget::Fill(colour::INK.with_alpha(0.82)));
-        self.paragraph(&mut Rect::new(area.x + PAD, area.y + 3.0, area.w - 2.0 * PAD, 0.0), text, Align::Centre, colour);
+        self.paragraph(
+            &mut Rect::new(area.x + PAD, area.y + 3.0, area.w - 2.0 * PAD, 0.0),
+            text,
+            Align::Centre,
+            colour,
+        );
     }
 
     pub fn button(&mut self, area: Rect, mut button: Button) {
@@ -201,7 +221,8 @@ impl Ui {
 
     /// Buttons side by side. Those with labels share the room that is left over.
     pub fn buttons(&mut self, mut area: Rect, buttons: Vec<Button>) {
-        let least = |button: &Button| if button.face == Face::Icon { self.screen.button } else { button.content_width() };
+        let least =
+            |button: &Button| if button.face == Face::Icon { self.screen.button } else { button.content_width() };
         let widths: Vec<_> = buttons.iter().map(least).collect();
         let mut sharing = buttons.iter().filter(|button| button.face != Face::Icon).count();
         let all_share = sharing == 0;
@@ -234,12 +255,20 @@ impl Ui {
         let room = self.screen.rect().inset(GAP);
         let head = if close.is_some() { self.screen.button + GAP } else { font::LINE + GAP };
         let layout = |columns: usize| {
-            let width = Ui::column_width(&self.screen, columns).min(if self.narrow && columns > 1 { 134.0 } else { DIALOG_WIDTH });
+            let width = Ui::column_width(&self.screen, columns).min(if self.narrow && columns > 1 {
+                134.0
+            } else {
+                DIALOG_WIDTH
+            });
             let heights: Vec<_> = rows.iter().map(|row| self.row_height(row, width) + GAP).collect();
             let places = |limit: f32| {
                 let mut next = vec2(0.0, 0.0);
                 let place = |&height: &f32| {
-                    next = if next.y > 0.0 && next.y + height > limit { vec2(next.x + width + PAD, height) } else { next + vec2(0.0, height) };
+                    next = if next.y > 0.0 && next.y + height > limit {
+                        vec2(next.x + width + PAD, height)
+                    } else {
+                        next + vec2(0.0, height)
+                    };
                     Rect::new(next.x, next.y - height, width, height - GAP)
                 };
                 heights.iter().map(place).collect::<Vec<_>>()
@@ -248,10 +277,17 @@ impl Ui {
             let fits = |places: &Vec<Rect>| places.iter().all(|place| place.x < columns as f32 * (width + PAD));
             (even..).step_by(4).map(|limit| places(limit as f32)).find(fits).unwrap_or_default()
         };
-        let extent = |places: &[Rect]| places.iter().fold(Vec2::ZERO, |size, place| size.max(place.point() + place.size())) + vec2(0.0, head) + 2.0 * PAD;
+        let extent = |places: &[Rect]| {
+            places.iter().fold(Vec2::ZERO, |size, place| size.max(place.point() + place.size()))
+                + vec2(0.0, head)
+                + 2.0 * PAD
+        };
         let most = (room.w / 125.0).max(1.0) as usize;
         let places = (1..most).map(layout).find(|places| extent(places).y <= room.h).unwrap_or_else(|| layout(most));
-        let whole = Rect::at((room.point() + (room.size() - extent(&places)) * anchor).floor().max(room.point()), extent(&places));
+        let whole = Rect::at(
+            (room.point() + (room.size() - extent(&places)) * anchor).floor().max(room.point()),
+            extent(&places),
+        );
         self.panel(whole);
         let mut inside = whole.inset(PAD);
         let mut top = inside.cut_top(head - GAP);
@@ -289,8 +325,10 @@ impl Ui {
             }
             Row::Buttons(buttons) => self.buttons(area, buttons),
             Row::Stepper(word, value) => {
-                let step = |by, icon| Button { repeats: true, ..Button::pick(word, by, "").icon(icon).face(Face::Icon) };
-                let (more, middle) = (area.cut_right(self.screen.button), area.cut_right((font::width(&value) + PAD).max(28.0)));
+                let step =
+                    |by, icon| Button { repeats: true, ..Button::pick(word, by, "").icon(icon).face(Face::Icon) };
+                let (more, middle) =
+                    (area.cut_right(self.screen.button), area.cut_right((font::width(&value) + PAD).max(28.0)));
                 self.button(area.cut_right(self.screen.button), step(-1, "minus"));
                 self.button(more, step(1, "plus"));
                 self.text(middle, &value, Align::Centre, colour::GOLD);

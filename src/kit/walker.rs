@@ -35,7 +35,8 @@ impl Stand {
         let area = hud::board_area(&cx.screen, self.bounds.size());
         if !self.camera.suits(area, &cx.screen) {
             self.camera = Camera::fit(self.bounds, area, &cx.screen, self.view.art.image.is_none().then_some(1.0));
-            self.camera.zoom = self.camera.zoom.max((cx.screen.scale * self.least_zoom).floor().max(1.0) / self.view.view.grain());
+            self.camera.zoom =
+                self.camera.zoom.max((cx.screen.scale * self.least_zoom).floor().max(1.0) / self.view.view.grain());
             self.camera.follow(self.view.hero(), self.bounds, f32::INFINITY);
         }
         self.following = !self.camera.steer(input, self.bounds) && (self.following || self.view.is_busy());
@@ -139,7 +140,9 @@ impl Walker {
                 return false;
             }
             _ if cell == island.hero => return false,
-            _ => Walks::new(island).steps_to(cell).or_else(|| walk_up_to(island, cell, true).filter(|_| beside || island.field.chip(cell) == Some(Chip::Door))),
+            _ => Walks::new(island).steps_to(cell).or_else(|| {
+                walk_up_to(island, cell, true).filter(|_| beside || island.field.chip(cell) == Some(Chip::Door))
+            }),
         };
         let played = steps.is_some_and(|steps| self.play(&steps, cx));
         if !played && !beside {

@@ -79,7 +79,8 @@ impl Widgets {
     }
 
     pub fn covers(&self, at: Vec2) -> bool {
-        self.button_at(at).is_some() || self.ui.list.iter().any(|(area, widget)| matches!(widget, Widget::Panel(_)) && area.contains(at))
+        self.button_at(at).is_some()
+            || self.ui.list.iter().any(|(area, widget)| matches!(widget, Widget::Panel(_)) && area.contains(at))
     }
 
     pub fn is_repeating(&self) -> bool {
@@ -103,7 +104,11 @@ impl Widgets {
                 self.held = self.covers(at).then(|| button.as_ref().map(|button| button.press.clone()));
                 self.repeat_in = button.as_ref().filter(|button| button.repeats).map(|_| REPEAT[0]);
                 self.focus.take_if(|_| self.ui.menu_from.is_none());
-                if self.held.is_none() { Some(input) } else { button.filter(|button| button.repeats).map(|button| button.press) }
+                if self.held.is_none() {
+                    Some(input)
+                } else {
+                    button.filter(|button| button.repeats).map(|button| button.press)
+                }
             }
             Input::Release(at) if self.held.is_some() => {
                 // The hold stays, with no button, so that the tap that follows is swallowed too.
@@ -140,7 +145,8 @@ impl Widgets {
                 Some(Input::Arrow(dir))
             }
             (Key::Tab(by), ..) => {
-                let presses: Vec<_> = self.buttons().filter(|(_, button)| button.enabled).map(|(_, button)| &button.press).collect();
+                let presses: Vec<_> =
+                    self.buttons().filter(|(_, button)| button.enabled).map(|(_, button)| &button.press).collect();
                 let now = presses.iter().position(|&press| Some(press) == self.focus.as_ref());
                 let next = now.map_or(by.min(0), |now| now as i32 + by).rem_euclid(presses.len().max(1) as i32);
                 self.focus = presses.get(next as usize).copied().cloned();
@@ -152,7 +158,12 @@ impl Widgets {
                 self.buttons().any(|(_, button)| button.press == focus && button.enabled).then_some(focus)
             }
             (Key::Letter('+' | '=' | '-'), ..) => Some(Input::Zoom(if key == Key::Letter('-') { -1 } else { 1 }, None)),
-            _ => Some(SHORTCUTS.iter().find(|shortcut| shortcut.0 == key).map_or(Input::Key(key), |shortcut| Input::Button(shortcut.1))),
+            _ => Some(
+                SHORTCUTS
+                    .iter()
+                    .find(|shortcut| shortcut.0 == key)
+                    .map_or(Input::Key(key), |shortcut| Input::Button(shortcut.1)),
+            ),
         }
     }
 
@@ -162,10 +173,18 @@ impl Widgets {
         let ahead = xy(dir.offset());
         let cost = |to: Rect| {
             let apart = ((to.center() - from.center()).abs() - (to.size() + from.size()) / 2.0).max(Vec2::ZERO);
-            let clear = (to.center() - from.center()).dot(ahead) >= (to.size() + from.size()).dot(ahead.abs()) / 2.0 - 1.0;
-            clear.then(|| (apart.dot(ahead.abs()) + 4.0 * apart.dot(ahead.perp().abs()) + from.center().distance(to.center()) / 8.0) as i32)
+            let clear =
+                (to.center() - from.center()).dot(ahead) >= (to.size() + from.size()).dot(ahead.abs()) / 2.0 - 1.0;
+            clear.then(|| {
+                (apart.dot(ahead.abs())
+                    + 4.0 * apart.dot(ahead.perp().abs())
+                    + from.center().distance(to.center()) / 8.0) as i32
+            })
         };
-        let costs = self.reachable().filter(|(_, button)| button.enabled).filter_map(|(area, button)| Some((cost(area)?, button)));
+        let costs = self
+            .reachable()
+            .filter(|(_, button)| button.enabled)
+            .filter_map(|(area, button)| Some((cost(area)?, button)));
         let Some((_, nearest)) = costs.min_by_key(|(cost, _)| *cost) else { return Some(Input::Arrow(dir)) };
         self.focus = Some(nearest.press.clone());
         None
@@ -175,16 +194,25 @@ impl Widgets {
         let hovered = controls.hover.and_then(|at| self.button_at(at)).map(|button| &button.press);
         let focused = self.focus.as_ref().filter(|_| controls.device == Device::Keyboard);
         draw_list(gfx, &self.ui.list, hovered, self.held.as_ref().and_then(Option::as_ref));
-        let Some((area, button)) = self.buttons().rfind(|(_, button)| Some(&button.press) == focused.or(hovered)) else { return };
+        let Some((area, button)) = self.buttons().rfind(|(_, button)| Some(&button.press) == focused.or(hovered))
+        else {
+            return;
+        };
         if focused.is_some() || (button.face == Face::Bare && button.enabled) {
             gfx.nine_slice(art("focus").frame(0), area.inset(-2.0), WHITE);
         }
         if button.face == Face::Icon && !button.label.is_empty() {
-            let shortcut = SHORTCUTS.iter().find(|shortcut| button.press == Input::Button(shortcut.1)).map(|shortcut| shortcut.0);
-            let text = button.key.or(shortcut).and_then(key_name).map_or(button.label.clone(), |key| format!("{} ({key})", button.label));
+            let shortcut =
+                SHORTCUTS.iter().find(|shortcut| button.press == Input::Button(shortcut.1)).map(|shortcut| shortcut.0);
+            let text = button
+                .key
+                .or(shortcut)
+                .and_then(key_name)
+                .map_or(button.label.clone(), |key| format!("{} ({key})", button.label));
             let (size, room) = (vec2(font::width(&text) + 8.0, font::LINE + 2.0), gfx.screen.rect());
             let y = if area.y > size.y + GAP { area.y - size.y - GAP } else { area.bottom() + GAP };
-            let tip = Rect::at(vec2((area.center().x - size.x / 2.0).min(room.w - size.x - 1.0).max(1.0), y).floor(), size);
+            let tip =
+                Rect::at(vec2((area.center().x - size.x / 2.0).min(room.w - size.x - 1.0).max(1.0), y).floor(), size);
             gfx.fill(tip, colour::INK);
             gfx.text(&text, tip, Align::Centre, 1.0, colour::PAPER);
         }
@@ -192,7 +220,8 @@ impl Widgets {
 }
 
 fn buttons_of(list: &[(Rect, Widget)]) -> impl DoubleEndedIterator<Item = (Rect, &Button)> {
-    list.iter().filter_map(|(area, widget)| if let Widget::Button(button) = widget { Some((*area, button)) } else { None })
+    list.iter()
+        .filter_map(|(area, widget)| if let Widget::Button(button) = widget { Some((*area, button)) } else { None })
 }
 
 fn key_name(key: Key) -> Option<String> {
@@ -220,16 +249,22 @@ pub fn draw_list(gfx: &mut Gfx, list: &[(Rect, Widget)], hovered: Option<&Input>
             Widget::Text { text, align, size, colour } => gfx.text(text, *area, *align, *size, *colour),
             Widget::Caption { text, size, colour } => gfx.caption(text, area.center(), *size, *colour),
             Widget::Button(button) if button.face == Face::Bare => {}
-            Widget::Button(button) => draw_button(gfx, *area, button, hovered == Some(&button.press), pressed == Some(&button.press)),
+            Widget::Button(button) => {
+                draw_button(gfx, *area, button, hovered == Some(&button.press), pressed == Some(&button.press))
+            }
         }
     }
 }
 
 fn draw_button(gfx: &Gfx, area: Rect, button: &Button, hovered: bool, pressed: bool) {
-    let frame = [pressed, button.lit && button.enabled, hovered && button.enabled].iter().position(|&is| is).map_or(0, |state| [2, 3, 1][state]);
+    let frame = [pressed, button.lit && button.enabled, hovered && button.enabled]
+        .iter()
+        .position(|&is| is)
+        .map_or(0, |state| [2, 3, 1][state]);
     gfx.nine_slice(art("button").frame(frame), area, WHITE);
     let strength = if button.enabled { 1.0 } else { 0.3 };
-    let mut content = Rect::around(area.center() + vec2(0.0, if pressed { 1.0 } else { -1.0 }), vec2(button.content_width(), area.h));
+    let mut content =
+        Rect::around(area.center() + vec2(0.0, if pressed { 1.0 } else { -1.0 }), vec2(button.content_width(), area.h));
     if let Some(icon) = button.icon {
         gfx.stretch(icon, Rect::around(content.cut_left(icon.w).center(), icon.size()), WHITE.with_alpha(strength));
     }

@@ -28,7 +28,9 @@ thread_local!(static LANGUAGE: Cell<usize> = const { Cell::new(0) });
 /// With no choice of the player's, the system's language is followed.
 pub fn choose_language(choice: Option<usize>) {
     static SYSTEM: LazyLock<usize> = LazyLock::new(|| {
-        platform::locale().and_then(|locale| LANGUAGES.iter().position(|(code, _)| locale.split(['-', '_']).next() == Some(code))).unwrap_or(0)
+        platform::locale()
+            .and_then(|locale| LANGUAGES.iter().position(|(code, _)| locale.split(['-', '_']).next() == Some(code)))
+            .unwrap_or(0)
     });
     LANGUAGE.set(choice.filter(|&choice| choice < LANGUAGES.len()).unwrap_or_else(|| *SYSTEM));
 }
@@ -58,7 +60,10 @@ impl Word {
         let start = parts.next().unwrap_or_default().to_owned();
         parts.filter_map(|part| part.split_once('}')).fold(start, |text, (field, after)| {
             let value = values[usize::from(field.as_bytes()[0] - b'0')].to_string();
-            let form = field.get(2..).and_then(|forms| forms.split_once('/')).map(|(one, many)| if value == "1" { one } else { many });
+            let form = field
+                .get(2..)
+                .and_then(|forms| forms.split_once('/'))
+                .map(|(one, many)| if value == "1" { one } else { many });
             text + form.unwrap_or(&value) + after
         })
     }
@@ -102,7 +107,17 @@ pub fn explain_video(error: &VideoError) -> String {
 /// What an export for Tiled will not have of the file that the map came from.
 pub fn list_omissions(map: &Map) -> Option<String> {
     use Word::*;
-    let words = [NoObjects, NoImageLayers, NoProperties, NoTerrains, NoGroups, NoInfinity, NoParallax, NoBackground, NoCollections];
+    let words = [
+        NoObjects,
+        NoImageLayers,
+        NoProperties,
+        NoTerrains,
+        NoGroups,
+        NoInfinity,
+        NoParallax,
+        NoBackground,
+        NoCollections,
+    ];
     let names: Vec<_> = map.omitted.iter().map(|&omission| words[omission as usize].text()).collect();
     (!names.is_empty()).then(|| Omitted.with(&[&names.join(", ")]))
 }

@@ -82,7 +82,9 @@ pub fn pack_art(map: &Map, mut png: impl FnMut(&str) -> Option<Vec<u8>>) -> Resu
     let sheets = map.tilesets.iter().map(|set| {
         let bytes = png(&set.art).ok_or_else(|| Fault::Missing(vec![set.name.clone()]))?;
         let sheet = (picture::measure(&bytes)? == set.cut.sheet).then(|| picture::read(&bytes, set.cut.key));
-        sheet.unwrap_or(Err(Fault::damaged("its size has changed"))).map_err(|fault| Fault::In(set.name.clone(), fault.into()))
+        sheet
+            .unwrap_or(Err(Fault::damaged("its size has changed")))
+            .map_err(|fault| Fault::In(set.name.clone(), fault.into()))
     });
     MapArt::pack(&sheets.collect::<Result<Vec<_>, _>>()?).ok_or(Fault::PictureTooLarge)
 }

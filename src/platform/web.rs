@@ -9,6 +9,7 @@ use std::io;
 use std::sync::Arc;
 
 pub const CAN_QUIT: bool = false;
+pub const INPUT_WAKES_LOOP: bool = true;
 
 /// A slice as the page reads it. It is lent only for the call.
 #[repr(C)]
@@ -204,7 +205,8 @@ pub struct Video {
 
 impl Video {
     pub fn open(source: &str, medium: Medium) -> Video {
-        let is_video = !matches!(medium, Medium::Gif | Medium::Jpeg | Medium::Png | Medium::Other("WebP" | "AVIF" | "HEIC"));
+        let is_video =
+            !matches!(medium, Medium::Gif | Medium::Jpeg | Medium::Png | Medium::Other("WebP" | "AVIF" | "HEIC"));
         Video { id: video_open(&lend(source), is_video), medium, shape: None, still: false }
     }
 
@@ -212,7 +214,8 @@ impl Video {
         match &video_state(self.id).list().unwrap_or_default()[..] {
             [state, width, height] => {
                 let size = [width, height].map(|side| side.parse().unwrap_or(1));
-                (self.shape, self.still) = (Some(FrameShape { size, stretch: 1.0, flips: [false; 3] }), state == "still");
+                (self.shape, self.still) =
+                    (Some(FrameShape { size, stretch: 1.0, flips: [false; 3] }), state == "still");
                 Ok(())
             }
             [cause] => Err(match self.medium {
@@ -237,7 +240,8 @@ impl Video {
 
     pub fn upload(&self, texture: &Texture2D) {
         // SAFETY: the context is borrowed only to look the texture up.
-        let RawId::OpenGl(raw) = unsafe { macroquad::window::get_internal_gl().quad_context.texture_raw_id(texture.raw_miniquad_id()) };
+        let RawId::OpenGl(raw) =
+            unsafe { macroquad::window::get_internal_gl().quad_context.texture_raw_id(texture.raw_miniquad_id()) };
         video_upload(self.id, raw);
     }
 }

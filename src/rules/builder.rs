@@ -31,8 +31,15 @@ pub enum Region {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Edit {
     /// With no layer, each tile goes into the one that suits it.
-    Paint { region: Region, brush: Brush, layer: Option<usize> },
-    Paste { at: Pos, clip: Box<Map> },
+    Paint {
+        region: Region,
+        brush: Brush,
+        layer: Option<usize>,
+    },
+    Paste {
+        at: Pos,
+        clip: Box<Map>,
+    },
     Resize(Pos),
     Rename(String),
     AddTileset(Tileset),
@@ -54,7 +61,9 @@ impl Region {
                 let (corner, size) = span(map, a, b);
                 positions(size).map(|at| pos(corner.x + at.x, corner.y + at.y)).collect()
             }
-            Region::Flood(start) => flood(map, start, layer).iter().filter(|(_, inside)| **inside).map(|(at, _)| at).collect(),
+            Region::Flood(start) => {
+                flood(map, start, layer).iter().filter(|(_, inside)| **inside).map(|(at, _)| at).collect()
+            }
         };
         cells.retain(|&at| map.contains(at));
         cells
@@ -96,7 +105,8 @@ impl Map {
         let clears = matches!(brush, Brush::Piece(_) | Brush::Erase) && !self.pieces.is_empty();
         let chosen: HashSet<_> = cells.iter().filter(|_| clears).collect();
         let one_hero = brush == Brush::Piece(Piece::Hero) && !cells.is_empty();
-        let lifted = self.pieces.extract_if(.., |(at, piece)| chosen.contains(at) || (one_hero && *piece == Piece::Hero));
+        let lifted =
+            self.pieces.extract_if(.., |(at, piece)| chosen.contains(at) || (one_hero && *piece == Piece::Hero));
         let lifted: HashSet<_> = lifted.map(|(at, _)| at).collect();
         for &at in &cells[if one_hero { cells.len() - 1 } else { 0 }..] {
             match (brush, layer) {
@@ -105,7 +115,8 @@ impl Map {
                 (Brush::Piece(piece), _) => self.pieces.push((at, piece)),
                 (Brush::Erase, _) if lifted.contains(&at) => {}
                 (Brush::Erase, _) => {
-                    let top = (0..self.layers.len()).rfind(|&layer| self.layers[layer].visible && self.tile(layer, at) != Tile::NONE);
+                    let top = (0..self.layers.len())
+                        .rfind(|&layer| self.layers[layer].visible && self.tile(layer, at) != Tile::NONE);
                     layer.or(top).into_iter().for_each(|layer| self.set_tile(layer, at, Tile::NONE));
                 }
                 (Brush::Raise(by), _) => {
@@ -136,7 +147,8 @@ impl Map {
             let fresh = if index == 0 && self.tilesets.is_empty() { Role::Grass.into() } else { Tile::NONE };
             layer.tiles = Rc::new(Grid::from_fn(size, |at| layer.tiles.get(source(at)).copied().unwrap_or(fresh)));
         }
-        map.pieces = self.pieces.iter().map(|&(at, piece)| (target(at), piece)).filter(|(at, _)| map.contains(*at)).collect();
+        map.pieces =
+            self.pieces.iter().map(|&(at, piece)| (target(at), piece)).filter(|(at, _)| map.contains(*at)).collect();
         map
     }
 
@@ -146,10 +158,12 @@ impl Map {
 
     /// Mirrored along `x` (0) or `y` (1). On a square grid a player's own tiles are mirrored too.
     pub fn flipped(&self, axis: usize) -> Map {
-        let mirror = |at: Pos| if axis == 0 { pos(self.size().x - 1 - at.x, at.y) } else { pos(at.x, self.size().y - 1 - at.y) };
+        let mirror =
+            |at: Pos| if axis == 0 { pos(self.size().x - 1 - at.x, at.y) } else { pos(at.x, self.size().y - 1 - at.y) };
         let mut map = self.remade(self.size(), mirror, mirror);
         for layer in map.layers.iter_mut().filter(|_| self.shape != Shape::Isometric) {
-            let flip = |tile: Tile| if self.tileset_of(tile).is_some() { Tile(tile.0 ^ 1 << (31 - axis)) } else { tile };
+            let flip =
+                |tile: Tile| if self.tileset_of(tile).is_some() { Tile(tile.0 ^ 1 << (31 - axis)) } else { tile };
             layer.tiles = Rc::new(Grid::from_fn(self.size(), |at| flip(layer.tiles[at])));
         }
         map
@@ -162,8 +176,12 @@ impl Map {
             Rc::make_mut(&mut self.heights)[place(at)] = clip.height(at);
         }
         let has_hero = clip.pieces.iter().any(|&(at, piece)| piece == Piece::Hero && self.contains(place(at)));
-        self.pieces.retain(|&(at, piece)| !clip.contains(pos(at.x - corner.x, at.y - corner.y)) && !(has_hero && piece == Piece::Hero));
-        self.pieces.extend(clip.pieces.iter().map(|&(at, piece)| (place(at), piece)).filter(|(at, _)| self.heights.contains(*at)));
+        self.pieces.retain(|&(at, piece)| {
+            !clip.contains(pos(at.x - corner.x, at.y - corner.y)) && !(has_hero && piece == Piece::Hero)
+        });
+        self.pieces.extend(
+            clip.pieces.iter().map(|&(at, piece)| (place(at), piece)).filter(|(at, _)| self.heights.contains(*at)),
+        );
     }
 }
 
@@ -176,7 +194,10 @@ impl Game for Map {
 
     fn play(&mut self, edit: &Edit) -> bool {
         let fits = |size: Pos, layers: usize| {
-            size.x.min(size.y) >= 1 && size.x.max(size.y) <= MAX_SIDE && layers <= MAX_LAYERS && layers * (size.x * size.y) as usize <= MAX_TILES
+            size.x.min(size.y) >= 1
+                && size.x.max(size.y) <= MAX_SIDE
+                && layers <= MAX_LAYERS
+                && layers * (size.x * size.y) as usize <= MAX_TILES
         };
         let layers = self.layers.len();
         match *edit {
@@ -184,10 +205,14 @@ impl Game for Map {
             Edit::Paste { at, ref clip } => self.paste(at, clip),
             Edit::Resize(size) if fits(size, layers) => *self = self.cropped(pos(0, 0), size),
             Edit::Rename(ref name) => self.name.clone_from(name),
-            Edit::AddTileset(ref set) if set.cut.is_sound() => self.tilesets.push(Tileset { first: self.next_tile_id(), ..set.clone() }),
+            Edit::AddTileset(ref set) if set.cut.is_sound() => {
+                self.tilesets.push(Tileset { first: self.next_tile_id(), ..set.clone() })
+            }
             Edit::SetRole(tile, Some(role)) => _ = self.roles.insert(tile.id(), role),
             Edit::SetRole(tile, None) => _ = self.roles.remove(&tile.id()),
-            Edit::AddLayer(ref name) if fits(self.size(), layers + 1) => self.layers.push(Layer::new(name, Grid::new(self.size(), Tile::NONE))),
+            Edit::AddLayer(ref name) if fits(self.size(), layers + 1) => {
+                self.layers.push(Layer::new(name, Grid::new(self.size(), Tile::NONE)))
+            }
             Edit::RemoveLayer(layer) if layer < layers && layers > 1 => _ = self.layers.remove(layer),
             Edit::LiftLayer(layer) if layer + 1 < layers => self.layers.swap(layer, layer + 1),
             Edit::ShowLayer(layer, visible) if layer < layers => self.layers[layer].visible = visible,

@@ -48,7 +48,11 @@ pub fn island(map: &Map) -> Result<Island, Finding> {
 
 pub fn battle(map: &Map) -> Result<Battle, Finding> {
     has_square_cells(map)?;
-    let fights = |side| map.pieces.iter().any(|(_, piece)| matches!(*piece, Piece::Soldier(its, class) if its == side && class != Class::Healer));
+    let fights = |side| {
+        map.pieces
+            .iter()
+            .any(|(_, piece)| matches!(*piece, Piece::Soldier(its, class) if its == side && class != Class::Healer))
+    };
     if !Side::BOTH.into_iter().all(fights) {
         return Err(Finding::NeedsArmies);
     }

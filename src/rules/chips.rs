@@ -23,12 +23,26 @@ impl Chip {
 /// What a move did to the chips, for the screen to animate.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
-    Slid { chip: Chip, from: Pos, to: Pos },
-    Sank { chip: Chip, at: Pos },
+    Slid {
+        chip: Chip,
+        from: Pos,
+        to: Pos,
+    },
+    Sank {
+        chip: Chip,
+        at: Pos,
+    },
     /// `link` counts the barrels before it in its chain of blasts.
-    Destroyed { chip: Chip, at: Pos, link: u32 },
+    Destroyed {
+        chip: Chip,
+        at: Pos,
+        link: u32,
+    },
     /// A key was picked up, or a door unlocked.
-    Taken { chip: Chip, at: Pos },
+    Taken {
+        chip: Chip,
+        at: Pos,
+    },
 }
 
 /// The ground of a map and the chips on it.

@@ -29,9 +29,21 @@ pub struct Daily {
 impl Daily {
     pub fn new(day: u32, name: &str) -> Daily {
         let mut rng = Rng::new(day.into());
-        let (board, mut map) = (Shuffle::new(pos(4, 4), false, rng.bits()).finished(), skirmish::generate(rng.bits(), skirmish::SIDE, skirmish::ARMY));
+        let (board, mut map) = (
+            Shuffle::new(pos(4, 4), false, rng.bits()).finished(),
+            skirmish::generate(rng.bits(), skirmish::SIDE, skirmish::ARMY),
+        );
         map.name = name.to_owned();
-        Daily { board, battle: Battle::new(map, Some(Wits::Keen)), name: name.to_owned(), rng, tried: 0, deepest: None, grading: None, puzzle: None }
+        Daily {
+            board,
+            battle: Battle::new(map, Some(Wits::Keen)),
+            name: name.to_owned(),
+            rng,
+            tried: 0,
+            deepest: None,
+            grading: None,
+            puzzle: None,
+        }
     }
 
     /// The Island puzzle with its shortest solution, once it has been made.
@@ -43,11 +55,15 @@ impl Daily {
     pub fn advance(&mut self) -> bool {
         match (&mut self.grading, &self.deepest) {
             (Some(search), Some((_, island))) => match search.advance() {
-                Some(Outcome::Solved(moves)) if search.positions() >= LEAST_POSITIONS => self.puzzle = Some((island.clone(), moves)),
+                Some(Outcome::Solved(moves)) if search.positions() >= LEAST_POSITIONS => {
+                    self.puzzle = Some((island.clone(), moves))
+                }
                 Some(_) => (self.grading, self.deepest) = (None, None),
                 None => {}
             },
-            (None, Some((pushes, island))) if self.tried >= TRIES && *pushes >= LEAST_PUSHES => self.grading = Some(Search::new(island)),
+            (None, Some((pushes, island))) if self.tried >= TRIES && *pushes >= LEAST_PUSHES => {
+                self.grading = Some(Search::new(island))
+            }
             _ => {
                 self.tried += 1;
                 let room = generate::room(&mut self.rng, &self.name);

@@ -95,7 +95,9 @@ impl<G: Game> History<G> {
 
     /// The moves that lead from `start` to `now`.
     pub fn moves(&self) -> impl Iterator<Item = &G::Move> {
-        self.steps[self.done - self.steps_played()..self.done].iter().flat_map(|step| if let Step::Play(moves) = step { &moves[..] } else { &[] })
+        self.steps[self.done - self.steps_played()..self.done]
+            .iter()
+            .flat_map(|step| if let Step::Play(moves) = step { &moves[..] } else { &[] })
     }
 
     /// How many undos lead back to `start`.

@@ -100,7 +100,9 @@ fn fits(size: Pos) -> bool {
 
 impl Cut {
     pub fn is_sound(&self) -> bool {
-        fits(self.sheet) && fits(self.tile) && [self.margin, self.spacing].iter().all(|gap| (0..=MAX_TILE).contains(gap))
+        fits(self.sheet)
+            && fits(self.tile)
+            && [self.margin, self.spacing].iter().all(|gap| (0..=MAX_TILE).contains(gap))
     }
 
     /// The columns and rows of whole tiles. As in Tiled, only the first margin must be there.
@@ -159,9 +161,15 @@ impl Layer {
 pub enum Shape {
     Isometric,
     /// `backward` says for each axis whether tiles are drawn from its far end.
-    Orthogonal { backward: [bool; 2] },
+    Orthogonal {
+        backward: [bool; 2],
+    },
     /// Every other row is shifted, or every other column if `columns`. A `side` makes hexagons.
-    Staggered { columns: bool, even: bool, side: Option<i32> },
+    Staggered {
+        columns: bool,
+        even: bool,
+        side: Option<i32>,
+    },
 }
 
 impl Shape {
@@ -232,7 +240,10 @@ impl Map {
             tilesets: Vec::new(),
             roles: BTreeMap::new(),
             animations: BTreeMap::new(),
-            layers: vec![Layer::new("Ground", Grid::new(size, ground.into())), Layer::new("Scenery", Grid::new(size, Tile::NONE))],
+            layers: vec![
+                Layer::new("Ground", Grid::new(size, ground.into())),
+                Layer::new("Scenery", Grid::new(size, Tile::NONE)),
+            ],
             heights: Rc::new(Grid::new(size, 0)),
             pieces: Vec::new(),
             omitted: BTreeSet::new(),
@@ -251,7 +262,9 @@ impl Map {
             && (1..=MAX_LAYERS).contains(&self.layers.len())
             && self.layers.len() * self.heights.cells().len() <= MAX_TILES
             && self.layers.iter().all(|layer| layer.tiles.size() == self.size() && near(layer.offset))
-            && self.tilesets.iter().all(|set| set.cut.is_sound() && set.first < MAX_TILE_ID && near([set.offset.x as f32, set.offset.y as f32]))
+            && self.tilesets.iter().all(|set| {
+                set.cut.is_sound() && set.first < MAX_TILE_ID && near([set.offset.x as f32, set.offset.y as f32])
+            })
             && self.heights.cells().iter().all(|&height| height <= MAX_HEIGHT)
             && self.pieces.iter().all(|(at, _)| self.contains(*at))
     }
@@ -286,7 +299,11 @@ impl Map {
     /// The role of the topmost tile that has one. A cell whose tiles have none is plain ground,
     /// and one with no tiles is sea.
     pub fn role(&self, at: Pos) -> Role {
-        let mut tiles = (0..self.layers.len()).rev().map(|layer| self.tile(layer, at)).filter(|&tile| tile != Tile::NONE).peekable();
+        let mut tiles = (0..self.layers.len())
+            .rev()
+            .map(|layer| self.tile(layer, at))
+            .filter(|&tile| tile != Tile::NONE)
+            .peekable();
         let plain = if tiles.peek().is_some() { Role::Floor } else { Role::Water };
         tiles.find_map(|tile| self.role_of(tile)).unwrap_or(plain)
     }

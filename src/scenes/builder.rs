@@ -44,17 +44,37 @@ pub struct Builder {
 
 impl Builder {
     pub fn new(id: String, cx: &mut Cx) -> Builder {
-        let history = workshop::load(&id, &mut cx.store).unwrap_or_else(|| History::new(Map::new(NEW_SIZE, Role::Grass)));
+        let history =
+            workshop::load(&id, &mut cx.store).unwrap_or_else(|| History::new(Map::new(NEW_SIZE, Role::Grass)));
         workshop::put_first(&id, &mut cx.store);
         let map = history.now();
         let own = map.tilesets.iter().flat_map(|set| (set.first..set.first + set.cut.count()).map(Tile)).take(12);
         let tiles = own.chain([Role::Sand, Role::Water, Role::Grass, Role::Forest].map(Tile::from)).map(Brush::Tile);
-        let pieces = [Piece::Hero, Piece::Chip(Chip::Crate), Piece::Soldier(Side::Ally, Class::Blade), Piece::Soldier(Side::Foe, Class::Blade)];
-        let more = [Role::Goal, Role::Mountain, Role::Path, Role::Wall, Role::Ice, Role::Exit].map(|role| Brush::Tile(role.into()));
+        let pieces = [
+            Piece::Hero,
+            Piece::Chip(Chip::Crate),
+            Piece::Soldier(Side::Ally, Class::Blade),
+            Piece::Soldier(Side::Foe, Class::Blade),
+        ];
+        let more = [Role::Goal, Role::Mountain, Role::Path, Role::Wall, Role::Ice, Role::Exit]
+            .map(|role| Brush::Tile(role.into()));
         let palette: Vec<_> = tiles.chain(pieces.map(Brush::Piece)).chain(more).collect();
         let (easel, layer) = (Easel::new(map, cx), (!map.tilesets.is_empty()).then(|| map.layers.len() - 1));
         let (cursor, stroke, selection, clip, panning) = Default::default();
-        Builder { id, history, easel, tool: Word::Brush, brush: palette[0], palette, layer, cursor, stroke, selection, clip, panning }
+        Builder {
+            id,
+            history,
+            easel,
+            tool: Word::Brush,
+            brush: palette[0],
+            palette,
+            layer,
+            cursor,
+            stroke,
+            selection,
+            clip,
+            panning,
+        }
     }
 
     fn map(&self) -> &Map {
@@ -127,11 +147,18 @@ impl Builder {
         let (Some(region), Some(&last)) = (self.region(), self.stroke.last()) else { return };
         let (brush, layer) = (self.brush, self.layer);
         match (self.tool, region) {
-            (Word::Select, Region::Rectangle(a, b)) => self.selection = Some(span(self.map(), a, b)).filter(|(_, size)| size.x * size.y > 0),
-            (Word::Paste, _) => self.clip.clone().into_iter().for_each(|clip| self.edit(&[Edit::Paste { at: last, clip: clip.into() }], cx)),
+            (Word::Select, Region::Rectangle(a, b)) => {
+                self.selection = Some(span(self.map(), a, b)).filter(|(_, size)| size.x * size.y > 0)
+            }
+            (Word::Paste, _) => self
+                .clip
+                .clone()
+                .into_iter()
+                .for_each(|clip| self.edit(&[Edit::Paste { at: last, clip: clip.into() }], cx)),
             (Word::Picker, _) => self.pick_up(last, cx),
             (tool, region) => {
-                let (before, cells) = (self.map().clone(), (tool == Word::Fill).then(|| region.cells(self.map(), layer)));
+                let (before, cells) =
+                    (self.map().clone(), (tool == Word::Fill).then(|| region.cells(self.map(), layer)));
                 self.edit(&[Edit::Paint { region, brush, layer }], cx);
                 cx.sound(if tool == Word::Fill { "fill" } else { "paint" });
                 cells.into_iter().for_each(|cells| self.easel.sweep(before.clone(), cells, brush, layer));
@@ -169,7 +196,10 @@ impl Builder {
                     None => self.clip = self.clip.as_ref().map(|clip| clip.flipped(axis)),
                 }
             }
-            (Word::Remove, Some((at, part))) => self.edit(&[Edit::Paste { at, clip: Map { layers: Vec::new(), ..Map::new(part.size(), Role::Grass) }.into() }], cx),
+            (Word::Remove, Some((at, part))) => self.edit(
+                &[Edit::Paste { at, clip: Map { layers: Vec::new(), ..Map::new(part.size(), Role::Grass) }.into() }],
+                cx,
+            ),
             (Word::Cancel, _) => {
                 (self.selection, self.tool) = (None, Word::Brush);
                 self.show(cx);
@@ -188,9 +218,14 @@ impl Builder {
         let outline = |layout: &mut Layout, (corner, size): (Pos, Pos), colour| {
             let far = pos(corner.x + size.x - 1, corner.y + size.y - 1);
             let corners = [corner, pos(far.x, corner.y), far, pos(corner.x, far.y), corner];
-            corners.windows(2).flat_map(|side| line(side[0], side[1]).skip(usize::from(side[0] != side[1]))).for_each(|at| layout.overlay("fill", at, colour));
+            corners
+                .windows(2)
+                .flat_map(|side| line(side[0], side[1]).skip(usize::from(side[0] != side[1])))
+                .for_each(|at| layout.overlay("fill", at, colour));
         };
-        self.selection.into_iter().for_each(|selection| layout.ghost(|layout| outline(layout, selection, colour::SKY.with_alpha(0.7))));
+        self.selection
+            .into_iter()
+            .for_each(|selection| layout.ghost(|layout| outline(layout, selection, colour::SKY.with_alpha(0.7))));
         let Some(cursor) = self.cursor else { return };
         layout.ghost(|layout| match (self.tool, self.region(), &self.clip) {
             (Word::Paste, _, Some(clip)) => {
@@ -201,18 +236,28 @@ impl Builder {
                     clip.piece(at).into_iter().for_each(|piece| layout.piece(cell, piece));
                 }
             }
-            (tool, Some(Region::Rectangle(a, b)), _) if tool == Word::Select || (a.x - b.x).abs() * (a.y - b.y).abs() > MOST_GHOSTS as i32 => {
+            (tool, Some(Region::Rectangle(a, b)), _)
+                if tool == Word::Select || (a.x - b.x).abs() * (a.y - b.y).abs() > MOST_GHOSTS as i32 =>
+            {
                 outline(layout, span(self.map(), a, b), colour::SKY);
             }
             (Word::Picker | Word::Select, ..) => {}
             (tool, region, _) => {
-                let shape = region.filter(|_| matches!(tool, Word::Line | Word::Rectangle)).unwrap_or(Region::Cells(vec![cursor]));
+                let shape = region
+                    .filter(|_| matches!(tool, Word::Line | Word::Rectangle))
+                    .unwrap_or(Region::Cells(vec![cursor]));
                 for at in shape.cells(self.map(), None) {
                     match self.brush {
                         Brush::Tile(tile) => layout.tile(at, true, tile),
                         Brush::Piece(piece) => layout.piece(at, piece),
                         Brush::Erase => layout.overlay("target", at, colour::RED),
-                        Brush::Raise(by) => _ = layout.figure(art("arrow").frame(if by > 0 { Dir::Up } else { Dir::Down } as usize), xy(at), 6.0),
+                        Brush::Raise(by) => {
+                            _ = layout.figure(
+                                art("arrow").frame(if by > 0 { Dir::Up } else { Dir::Down } as usize),
+                                xy(at),
+                                6.0,
+                            )
+                        }
                     }
                 }
             }
@@ -226,7 +271,11 @@ impl Builder {
     fn strip(&self, ui: &mut Ui, mut row: Rect) {
         if self.selection.is_some() || self.tool == Word::Paste {
             let mut buttons = vec![Button::new(Word::FlipX).key('x'), Button::new(Word::FlipY).key('y')];
-            buttons.extend(self.selection.iter().flat_map(|_| [Button::tool(Word::Copy, "copy"), Button::tool(Word::Remove, "trash")]));
+            buttons.extend(
+                self.selection
+                    .iter()
+                    .flat_map(|_| [Button::tool(Word::Copy, "copy"), Button::tool(Word::Remove, "trash")]),
+            );
             buttons.push(Button { key: Some(Key::Escape), ..Button::tool(Word::Cancel, "close") });
             return ui.buttons(Rect::around(row.center(), vec2(row.w.min(220.0), row.h)), buttons);
         }
@@ -247,10 +296,14 @@ fn places(screen: &Screen) -> (Rect, Vec<Rect>) {
         area.cut_bottom(GAP);
         let (row, step) = (area.cut_bottom(screen.button), step.min(((area.w + GAP) / 7.0).floor()));
         let first = vec2((row.center().x - 3.5 * step + 1.0).floor(), row.y);
-        return (area.cut_bottom(step).cut_top(screen.button), (0..7).map(|index| square(first + vec2(index as f32 * step, 0.0))).collect());
+        return (
+            area.cut_bottom(step).cut_top(screen.button),
+            (0..7).map(|index| square(first + vec2(index as f32 * step, 0.0))).collect(),
+        );
     }
     let rows = (((area.h + GAP) / step) as usize).clamp(1, 7);
-    let tools = (0..7).map(move |index| square(vec2(GAP, area.y) + vec2((index / rows) as f32, (index % rows) as f32) * step));
+    let tools =
+        (0..7).map(move |index| square(vec2(GAP, area.y) + vec2((index / rows) as f32, (index % rows) as f32) * step));
     (area.cut_bottom(screen.button), tools.collect())
 }
 
@@ -272,7 +325,9 @@ impl Scene for Builder {
                 let first = Tile(self.map().next_tile_id());
                 self.edit(std::slice::from_ref(edit), cx);
                 if let Edit::AddTileset(set) = edit {
-                    (0..set.cut.count().min(4)).rev().for_each(|index| self.take_brush(Brush::Tile(Tile(first.0 + index)), cx));
+                    (0..set.cut.count().min(4))
+                        .rev()
+                        .for_each(|index| self.take_brush(Brush::Tile(Tile(first.0 + index)), cx));
                 }
             }
             Input::Pick(Word::Layers, layer) => self.layer = usize::try_from(layer).ok(),
@@ -289,7 +344,11 @@ impl Scene for Builder {
                 self.extend(cell, cx);
             }
             Input::Drag(to) if !self.stroke.is_empty() => self.extend(cell(to), cx),
-            Input::Drag(to) => self.panning.as_mut().into_iter().for_each(|from| self.easel.update(&Input::Pan(to - std::mem::replace(from, to)), area, cx)),
+            Input::Drag(to) => self
+                .panning
+                .as_mut()
+                .into_iter()
+                .for_each(|from| self.easel.update(&Input::Pan(to - std::mem::replace(from, to)), area, cx)),
             Input::Release(_) => {
                 self.finish(cx);
                 (self.panning, self.cursor) = (None, self.cursor.filter(|_| cx.controls.device != Device::Touch));
@@ -301,7 +360,9 @@ impl Scene for Builder {
             Input::Cancel => self.cursor.into_iter().for_each(|cell| self.pick_up(cell, cx)),
             Input::Arrow(dir) => {
                 let (size, moved) = (self.map().size(), self.cursor.map(|cell| cell + dir));
-                let cell = moved.map_or(pos(size.x / 2, size.y / 2), |at| pos(at.x.clamp(0, size.x - 1), at.y.clamp(0, size.y - 1)));
+                let cell = moved.map_or(pos(size.x / 2, size.y / 2), |at| {
+                    pos(at.x.clamp(0, size.x - 1), at.y.clamp(0, size.y - 1))
+                });
                 self.cursor = Some(cell);
                 self.easel.look_at(self.cursor);
                 if !self.stroke.is_empty() {
@@ -317,9 +378,13 @@ impl Scene for Builder {
                     self.finish(cx);
                 }
             }
-            Input::Key(Key::Letter(digit @ '1'..='9')) => self.take_brush(self.palette[digit as usize - '1' as usize], cx),
+            Input::Key(Key::Letter(digit @ '1'..='9')) => {
+                self.take_brush(self.palette[digit as usize - '1' as usize], cx)
+            }
             Input::Key(Key::Control('g')) => self.easel.grid ^= true,
-            Input::Key(Key::Control('a')) => (self.tool, self.selection) = (Word::Select, Some((pos(0, 0), self.map().size()))),
+            Input::Key(Key::Control('a')) => {
+                (self.tool, self.selection) = (Word::Select, Some((pos(0, 0), self.map().size())))
+            }
             Input::Leave => workshop::fold_journal(&self.id, &self.history, &mut cx.store),
             _ => {}
         }
@@ -329,15 +394,25 @@ impl Scene for Builder {
     fn widgets(&self, ui: &mut Ui) {
         let map = self.map();
         let size = format!("{}×{}", map.size().x, map.size().y);
-        let place = self.cursor.filter(|&at| map.contains(at)).map_or(size, |at| format!("{}, {}  {}", at.x, at.y, Word::HeightOf.with(&[&map.height(at)])));
+        let place = self
+            .cursor
+            .filter(|&at| map.contains(at))
+            .map_or(size, |at| format!("{}, {}  {}", at.x, at.y, Word::HeightOf.with(&[&map.height(at)])));
         hud::top(ui, Word::Pause, workshop::title(map), &place);
         let mut side = hud::undo_redo(&self.history);
-        side.extend([Button::tool(Word::View, "rotate").key('v'), Button::tool(Word::Layers, "layers").key('k'), Button::tool(Word::Map, "list").key('m')]);
+        side.extend([
+            Button::tool(Word::View, "rotate").key('v'),
+            Button::tool(Word::Layers, "layers").key('k'),
+            Button::tool(Word::Map, "list").key('m'),
+        ]);
         side.push(Button { key: Some(Key::Function(5)), ..Button::tool(Word::Play, "play").lit(true) });
         hud::tools(ui, side);
         let (strip, places) = places(&ui.screen);
         let tools = TOOLS.map(|(word, icon, key)| Button::tool(word, icon).key(key).lit(self.tool == word));
-        let eraser = Button::tool(Word::Eraser, "eraser").key('e').sends(Input::Brush(Brush::Erase)).lit(self.brush == Brush::Erase);
+        let eraser = Button::tool(Word::Eraser, "eraser")
+            .key('e')
+            .sends(Input::Brush(Brush::Erase))
+            .lit(self.brush == Brush::Erase);
         tools.into_iter().chain([eraser]).zip(places).for_each(|(tool, place)| ui.button(place, tool));
         self.strip(ui, strip);
         let room = Rect { h: strip.y - GAP - hud::area(&ui.screen).y, ..hud::area(&ui.screen) };
@@ -361,6 +436,9 @@ impl Scene for Builder {
     }
 
     fn pause_items(&self) -> Option<Vec<Button>> {
-        Some(vec![Button::new(Word::Grid).icon(if self.easel.grid { "check" } else { "close" }), Button::new(Word::Open).icon("open")])
+        Some(vec![
+            Button::new(Word::Grid).icon(if self.easel.grid { "check" } else { "close" }),
+            Button::new(Word::Open).icon("open"),
+        ])
     }
 }

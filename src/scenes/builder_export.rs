@@ -25,11 +25,15 @@ impl Scene for Export {
         match (input, &mut self.job) {
             (&Input::Pick(Word::Export, index), None) => {
                 let ending = Ending::ALL[index as usize];
-                self.job = Job::new(ending, &self.map, &self.art).map_err(|fault| cx.say(explain(&fault))).ok().map(|job| (ending, job));
+                self.job = Job::new(ending, &self.map, &self.art)
+                    .map_err(|fault| cx.say(explain(&fault)))
+                    .ok()
+                    .map(|job| (ending, job));
             }
             (Input::Tick(_), Some((ending, job))) => {
                 let Some(done) = cx.slice(|| job.step(&self.map, &self.art)) else { return Next::Stay };
-                let mut files = done.files(&self.map, *ending, |art| cx.store.bytes(&workshop::art_key(art)).unwrap_or_default());
+                let mut files =
+                    done.files(&self.map, *ending, |art| cx.store.bytes(&workshop::art_key(art)).unwrap_or_default());
                 files[0].0 = opening::file_name(&self.map.name, ending.text());
                 cx.requests.push(Request::Export(files));
                 return Next::Back(None);
@@ -41,12 +45,18 @@ impl Scene for Export {
 
     fn widgets(&self, ui: &mut Ui) {
         if let Some((_, job)) = &self.job {
-            let bar = ui.dialog(Word::Export.text(), vec![Row::Space(10.0), Button::new(Word::Back).label(Word::Cancel.text()).into()]);
+            let bar = ui.dialog(
+                Word::Export.text(),
+                vec![Row::Space(10.0), Button::new(Word::Back).label(Word::Cancel.text()).into()],
+            );
             return hud::progress(ui, bar, job.progress());
         }
         let mut rows = vec![Button::pick(Word::Export, 0, Word::AsPng.text()).icon("picture").into()];
         rows.extend(list_omissions(&self.map).map(Row::Text));
-        rows.push(Row::Buttons(vec![Button::pick(Word::Export, 1, "Tiled .tmx"), Button::pick(Word::Export, 2, "Tiled .tmj")]));
+        rows.push(Row::Buttons(vec![
+            Button::pick(Word::Export, 1, "Tiled .tmx"),
+            Button::pick(Word::Export, 2, "Tiled .tmj"),
+        ]));
         ui.dialog(Word::Export.text(), rows);
     }
 

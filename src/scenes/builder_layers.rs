@@ -57,7 +57,9 @@ impl Scene for Layers {
                 tool(Word::Remove, "trash").enabled(count > 1),
             ]));
         }
-        rows.extend((count > PAGE).then(|| Row::Stepper(Word::Page, format!("{}/{}", self.page + 1, count.div_ceil(PAGE)))));
+        rows.extend(
+            (count > PAGE).then(|| Row::Stepper(Word::Page, format!("{}/{}", self.page + 1, count.div_ceil(PAGE)))),
+        );
         rows.push(Button::new(Word::AddLayer).icon("plus").into());
         ui.dialog(Word::Layers.text(), rows);
     }

@@ -37,7 +37,11 @@ impl Scene for MapMenu {
             }
             Input::Button(word @ (Word::Share | Word::Export)) => {
                 cx.award(Title::Builder, 2);
-                return Next::Swap(if word == Word::Share { Route::Share(Shared::Map(self.map.clone())) } else { Route::Export(self.map.clone()) });
+                return Next::Swap(if word == Word::Share {
+                    Route::Share(Shared::Map(self.map.clone()))
+                } else {
+                    Route::Export(self.map.clone())
+                });
             }
             Input::Button(Word::YourMaps) => return Next::Back(Some(Input::Button(Word::Back))),
             _ => {}

@@ -21,7 +21,8 @@ impl Maps {
     pub fn new(cx: &mut Cx) -> Maps {
         let bin = Bin::new(MAPS, |id: &String| vec![map_key(id), journal_key(id)], cx);
         let sketches = sketch::read_all(include_str!("../../assets/maps/starters.txt"));
-        let starters: Vec<_> = sketches.map(|sketch| Map { name: fight::title(&sketch.map), ..sketch.peopled() }).collect();
+        let starters: Vec<_> =
+            sketches.map(|sketch| Map { name: fight::title(&sketch.map), ..sketch.peopled() }).collect();
         Maps { gallery: Gallery::new(bin.items.len() + starters.len(), None), bin, starters }
     }
 }
@@ -31,10 +32,14 @@ impl Scene for Maps {
         match *input {
             _ if self.bin.update(input, 0, cx) => self.gallery.refresh(self.bin.items.len() + self.starters.len()),
             Input::Return => *self = Maps::new(cx),
-            Input::Button(Word::NewMap) => return Next::Go(Route::Builder(workshop::add(Map::new(NEW_SIZE, Role::Grass), cx))),
+            Input::Button(Word::NewMap) => {
+                return Next::Go(Route::Builder(workshop::add(Map::new(NEW_SIZE, Role::Grass), cx)));
+            }
             Input::Pick(Word::Open, index) => {
                 let starter = |cx| workshop::add(self.starters[index as usize - self.bin.items.len()].clone(), cx);
-                return Next::Go(Route::Builder(self.bin.items.get(index as usize).cloned().unwrap_or_else(|| starter(cx))));
+                return Next::Go(Route::Builder(
+                    self.bin.items.get(index as usize).cloned().unwrap_or_else(|| starter(cx)),
+                ));
             }
             _ => {}
         }
@@ -46,16 +51,28 @@ impl Scene for Maps {
                 ..Card::default()
             };
             match self.bin.items.get(index).map(|id| workshop::load(id, &mut cx.store)) {
-                Some(Some(history)) => card(history.now(), &workshop::art_of(history.now(), cx), format!("{}×{}", history.now().size().x, history.now().size().y)),
+                Some(Some(history)) => card(
+                    history.now(),
+                    &workshop::art_of(history.now(), cx),
+                    format!("{}×{}", history.now().size().x, history.now().size().y),
+                ),
                 Some(None) => Card::default(),
-                None => card(&self.starters[index - self.bin.items.len()], &MapArt::default(), Word::Starter.text().to_owned()),
+                None => card(
+                    &self.starters[index - self.bin.items.len()],
+                    &MapArt::default(),
+                    Word::Starter.text().to_owned(),
+                ),
             }
         });
         Next::Stay
     }
 
     fn widgets(&self, ui: &mut Ui) {
-        let tools = [vec![Button::new(Word::NewMap).icon("new").key('n'), Button::new(Word::Open).icon("open")], self.bin.tools()].concat();
+        let tools = [
+            vec![Button::new(Word::NewMap).icon("new").key('n'), Button::new(Word::Open).icon("open")],
+            self.bin.tools(),
+        ]
+        .concat();
         self.gallery.widgets(ui, Word::YourMaps.text(), self.bin.status(), tools);
     }
 

@@ -31,8 +31,16 @@ pub struct PlayMap {
 impl PlayMap {
     pub fn new(map: Map, cx: &Cx) -> PlayMap {
         let (island, battle) = (check::island(&map), check::battle(&map));
-        let solver = island.as_ref().ok().filter(|island| island.has_aim()).map(|island| Solver::new(island, CHECK_WORK));
-        PlayMap { eager: island.is_ok() != battle.is_ok() && cx.controls.is_held(Key::Function(5)), map, island, battle, solver, outcome: None }
+        let solver =
+            island.as_ref().ok().filter(|island| island.has_aim()).map(|island| Solver::new(island, CHECK_WORK));
+        PlayMap {
+            eager: island.is_ok() != battle.is_ok() && cx.controls.is_held(Key::Function(5)),
+            map,
+            island,
+            battle,
+            solver,
+            outcome: None,
+        }
     }
 
     fn solution(&self) -> Option<Vec<Dir>> {
@@ -74,20 +82,31 @@ fn describe(finding: Finding) -> String {
 impl Scene for PlayMap {
     fn update(&mut self, input: &Input, cx: &mut Cx) -> Next {
         match *input {
-            Input::Tick(_) if self.eager => return self.play(if self.island.is_ok() { Title::Island } else { Title::Tactics }, cx),
+            Input::Tick(_) if self.eager => {
+                return self.play(if self.island.is_ok() { Title::Island } else { Title::Tactics }, cx);
+            }
             Input::Tick(_) => {
-                self.outcome = self.outcome.take().or_else(|| self.solver.as_mut().and_then(|solver| cx.slice(|| solver.advance())));
+                self.outcome = self
+                    .outcome
+                    .take()
+                    .or_else(|| self.solver.as_mut().and_then(|solver| cx.slice(|| solver.advance())));
                 self.solver.take_if(|_| self.outcome.is_some());
             }
             Input::Pick(Word::Play, game) => return self.play(Title::ALL[game as usize], cx),
-            Input::Button(Word::Share) => return Next::Swap(Route::Share(Shared::Level(self.map.clone(), self.solution().unwrap_or_default()))),
+            Input::Button(Word::Share) => {
+                return Next::Swap(Route::Share(Shared::Level(self.map.clone(), self.solution().unwrap_or_default())));
+            }
             _ => {}
         }
         Next::Stay
     }
 
     fn widgets(&self, ui: &mut Ui) {
-        let button = |game: Title, ready: bool| Button::pick(Word::Play, game as i32, game.word().text()).icon(if ready { "play" } else { "danger" }).lit(ready);
+        let button = |game: Title, ready: bool| {
+            Button::pick(Word::Play, game as i32, game.word().text())
+                .icon(if ready { "play" } else { "danger" })
+                .lit(ready)
+        };
         let island = match (&self.island, &self.outcome) {
             (Err(finding), _) => describe(*finding),
             (Ok(island), Some(Outcome::Solved(moves))) => {
@@ -104,7 +123,11 @@ impl Scene for PlayMap {
             Row::Buttons([button(Title::Island, self.island.is_ok())].into_iter().chain(share).collect()),
             Row::Text(island),
             button(Title::Tactics, self.battle.is_ok()).into(),
-            Row::Text(self.battle.as_ref().map_or_else(|finding| describe(*finding), |battle| Word::CheckBattle.with(&[&battle.units.len()]))),
+            Row::Text(
+                self.battle
+                    .as_ref()
+                    .map_or_else(|finding| describe(*finding), |battle| Word::CheckBattle.with(&[&battle.units.len()])),
+            ),
             Row::Buttons([Title::Pong, Title::Slide].map(|game| button(game, true).lit(false)).to_vec()),
         ];
         ui.dialog(Word::PlayIt.text(), rows);

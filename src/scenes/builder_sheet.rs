@@ -71,12 +71,15 @@ impl Scene for Sheet {
             Input::Button(Word::ColourKey) => self.set_key(self.plain[(0, 0)].0.first_chunk().copied()),
             Input::Tap(at) if place.contains(at) => {
                 let pixel = ((at - place.point()) / place.size() * xy(*sheet)).as_uvec2();
-                self.set_key(self.plain.get_pixel_checked(pixel.x, pixel.y).and_then(|pixel| pixel.0.first_chunk().copied()));
+                self.set_key(
+                    self.plain.get_pixel_checked(pixel.x, pixel.y).and_then(|pixel| pixel.0.first_chunk().copied()),
+                );
             }
             Input::Button(Word::Add) => {
                 let art = fingerprint(&self.png);
                 cx.store.put_bytes(&workshop::art_key(&art), Some(self.png.to_vec()));
-                let set = Tileset { name: self.name.clone(), art, cut: self.cut, first: 0, offset: pos(0, 0), fit: true };
+                let set =
+                    Tileset { name: self.name.clone(), art, cut: self.cut, first: 0, offset: pos(0, 0), fit: true };
                 return Next::Back(Some(Input::Edit(Edit::AddTileset(set))));
             }
             _ => {}
@@ -89,13 +92,29 @@ impl Scene for Sheet {
 
     fn widgets(&self, ui: &mut Ui) {
         let Cut { tile, margin, spacing, key, .. } = self.cut;
-        let steppers = [(Word::TileWidth, tile.x), (Word::TileHeight, tile.y), (Word::Margin, margin), (Word::Spacing, spacing)];
+        let steppers =
+            [(Word::TileWidth, tile.x), (Word::TileHeight, tile.y), (Word::Margin, margin), (Word::Spacing, spacing)];
         let mut rows = Vec::from(steppers.map(|(word, value)| Row::Stepper(word, value.to_string())));
-        let colour = key.map_or(Word::ColourKey.text().to_owned(), |[r, g, b]| format!("{} #{r:02x}{g:02x}{b:02x}", Word::ColourKey.text()));
-        rows.push(Button::new(Word::ColourKey).label(colour).icon(if key.is_some() { "check" } else { "picker" }).into());
-        rows.push(Button::new(Word::Add).label(Word::AddTiles.with(&[&self.cut.count()])).enabled(self.cut.count() > 0).lit(true).into());
+        let colour = key.map_or(Word::ColourKey.text().to_owned(), |[r, g, b]| {
+            format!("{} #{r:02x}{g:02x}{b:02x}", Word::ColourKey.text())
+        });
+        rows.push(
+            Button::new(Word::ColourKey).label(colour).icon(if key.is_some() { "check" } else { "picker" }).into(),
+        );
+        rows.push(
+            Button::new(Word::Add)
+                .label(Word::AddTiles.with(&[&self.cut.count()]))
+                .enabled(self.cut.count() > 0)
+                .lit(true)
+                .into(),
+        );
         ui.narrow = true;
-        ui.sheet(&self.name, rows, if ui.screen.is_portrait() { vec2(0.5, 1.0) } else { vec2(1.0, 0.5) }, Some(Button::tool(Word::Back, "close")));
+        ui.sheet(
+            &self.name,
+            rows,
+            if ui.screen.is_portrait() { vec2(0.5, 1.0) } else { vec2(1.0, 0.5) },
+            Some(Button::tool(Word::Back, "close")),
+        );
     }
 
     fn draw(&self, gfx: &mut Gfx) {
@@ -107,8 +126,10 @@ impl Scene for Sheet {
         let tile = |index: u32| Rect::at(place.point() + xy(cut.corner(index)) * zoom, xy(cut.tile) * zoom);
         let Some(previewed) = self.previewed() else { return };
         let (grid, all) = (cut.grid(), tile(0).combine_with(tile(cut.count() - 1)));
-        (0..grid.x.min(MOST_LINES)).for_each(|column| gfx.outline(Rect { h: all.h, ..tile(column as u32) }, line, colour::SKY));
-        (0..grid.y.min(MOST_LINES)).for_each(|row| gfx.outline(Rect { w: all.w, ..tile((row * grid.x) as u32) }, line, colour::SKY));
+        (0..grid.x.min(MOST_LINES))
+            .for_each(|column| gfx.outline(Rect { h: all.h, ..tile(column as u32) }, line, colour::SKY));
+        (0..grid.y.min(MOST_LINES))
+            .for_each(|row| gfx.outline(Rect { w: all.w, ..tile((row * grid.x) as u32) }, line, colour::SKY));
         gfx.outline(tile(previewed).inset(-1.0), 2.0, colour::GOLD);
     }
 

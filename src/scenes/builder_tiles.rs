@@ -24,9 +24,20 @@ impl Tiles {
 
     fn brushes(&self) -> Box<dyn Iterator<Item = Brush> + '_> {
         if self.own {
-            Box::new(self.map.tilesets.iter().flat_map(|set| set.first..set.first + set.cut.count()).map(|id| Brush::Tile(Tile(id))))
+            Box::new(
+                self.map
+                    .tilesets
+                    .iter()
+                    .flat_map(|set| set.first..set.first + set.cut.count())
+                    .map(|id| Brush::Tile(Tile(id))),
+            )
         } else {
-            Box::new(Role::ALL.map(|role| Brush::Tile(role.into())).into_iter().chain(Piece::all().filter(|&piece| piece != Piece::Sunk).map(Brush::Piece)))
+            Box::new(
+                Role::ALL
+                    .map(|role| Brush::Tile(role.into()))
+                    .into_iter()
+                    .chain(Piece::all().filter(|&piece| piece != Piece::Sunk).map(Brush::Piece)),
+            )
         }
     }
 
@@ -35,13 +46,21 @@ impl Tiles {
     }
 
     fn pages(&self, screen: &Screen) -> usize {
-        self.map.tilesets.iter().map(|set| set.cut.count() as usize).sum::<usize>().div_ceil(Tiles::grid(screen).element_product() as usize).max(1)
+        self.map
+            .tilesets
+            .iter()
+            .map(|set| set.cut.count() as usize)
+            .sum::<usize>()
+            .div_ceil(Tiles::grid(screen).element_product() as usize)
+            .max(1)
     }
 
     /// Columns and rows of buttons.
     fn grid(screen: &Screen) -> Vec2 {
         let step = screen.button + 2.0;
-        vec2((Ui::column_width(screen, 1) + 2.0) / step, ((screen.rect().h - 52.0) / step).min(5.0)).floor().max(Vec2::ONE)
+        vec2((Ui::column_width(screen, 1) + 2.0) / step, ((screen.rect().h - 52.0) / step).min(5.0))
+            .floor()
+            .max(Vec2::ONE)
     }
 }
 
@@ -54,11 +73,16 @@ impl Scene for Tiles {
                 self.brush = brush;
                 return Next::Tell(input.clone());
             }
-            Input::Button(word @ (Word::BuiltIn | Word::OwnTiles)) => (self.own, self.page) = (word == Word::OwnTiles, 0),
-            Input::Pick(Word::Page, by) => self.page = (self.page as i32 + by).rem_euclid(self.pages(&cx.screen) as i32) as usize,
+            Input::Button(word @ (Word::BuiltIn | Word::OwnTiles)) => {
+                (self.own, self.page) = (word == Word::OwnTiles, 0)
+            }
+            Input::Pick(Word::Page, by) => {
+                self.page = (self.page as i32 + by).rem_euclid(self.pages(&cx.screen) as i32) as usize
+            }
             Input::Pick(Word::Role, by) => {
                 let Some(tile) = self.own_tile() else { return Next::Stay };
-                let number = (self.map.role_of(tile).map_or(0, |role| role as i32) + by).rem_euclid(Role::ALL.len() as i32 + 1);
+                let number =
+                    (self.map.role_of(tile).map_or(0, |role| role as i32) + by).rem_euclid(Role::ALL.len() as i32 + 1);
                 let edit = Edit::SetRole(tile, Tile(number as u32).built_in());
                 self.map.play(&edit);
                 return Next::Tell(Input::Edit(edit));
@@ -73,13 +97,19 @@ impl Scene for Tiles {
         let mut rows = vec![Row::Space(grid.y * step - 2.0)];
         if self.own {
             rows.push(Row::Stepper(Word::Page, format!("{}/{}", self.page + 1, self.pages(&ui.screen))));
-            rows.extend(self.own_tile().map(|tile| Row::Stepper(Word::Role, self.map.role_of(tile).map_or(Word::NoRole, role_word).text().to_owned())));
+            rows.extend(self.own_tile().map(|tile| {
+                Row::Stepper(Word::Role, self.map.role_of(tile).map_or(Word::NoRole, role_word).text().to_owned())
+            }));
         }
         let own = Button::new(Word::OwnTiles).lit(self.own).enabled(!self.map.tilesets.is_empty());
-        rows.extend([Row::Buttons(vec![Button::new(Word::BuiltIn).lit(!self.own), own]), Button::new(Word::Open).label(Word::AddSheet.text()).icon("sheet").into()]);
+        rows.extend([
+            Row::Buttons(vec![Button::new(Word::BuiltIn).lit(!self.own), own]),
+            Button::new(Word::Open).label(Word::AddSheet.text()).icon("sheet").into(),
+        ]);
         let (space, count) = (ui.dialog(Word::Tiles.text(), rows), grid.element_product() as usize);
         let corner = space.point() + vec2(((space.w + 2.0 - grid.x * step) / 2.0).floor(), 0.0);
-        let cells = crate::grid::positions(pos(grid.x as i32, grid.y as i32)).map(|at| Rect::at(corner + xy(at) * step, Vec2::splat(ui.screen.button)));
+        let cells = crate::grid::positions(pos(grid.x as i32, grid.y as i32))
+            .map(|at| Rect::at(corner + xy(at) * step, Vec2::splat(ui.screen.button)));
         let places: Vec<_> = cells.zip(self.brushes().skip(self.page * count)).collect();
         brushes::buttons(ui, &places, self.brush, &self.map, &self.art);
     }

@@ -37,7 +37,9 @@ impl Scene for Help {
             Title::Builder => [Word::BuilderRules, Word::BuilderControls],
             Title::Pong => [Word::PongRules, Word::PongControls],
         };
-        let tabs = (0..).zip([Word::Rules, Word::Controls, Word::Medals]).map(|(page, word)| Button::pick(Word::Page, page, word.text()).lit(page == self.page));
+        let tabs = (0..)
+            .zip([Word::Rules, Word::Controls, Word::Medals])
+            .map(|(page, word)| Button::pick(Word::Page, page, word.text()).lit(page == self.page));
         let mut rows = vec![Row::Buttons(tabs.collect())];
         match words.get(self.page as usize) {
             Some(word) => rows.extend(word.on(ui.device).lines().map(|line| Row::Text(line.to_owned()))),

@@ -32,11 +32,17 @@ pub struct Home {
 
 impl Home {
     pub fn new(cx: &mut Cx) -> Home {
-        let sketch = sketch::read_all(include_str!("../../assets/maps/home.txt")).next().expect("there is a home island");
-        let stones = sketch.notes("stones").flat_map(str::split_whitespace).map(|at| Stone { at: cell(at), open: false, solved: false });
+        let sketch =
+            sketch::read_all(include_str!("../../assets/maps/home.txt")).next().expect("there is a home island");
+        let stones = sketch.notes("stones").flat_map(str::split_whitespace).map(|at| Stone {
+            at: cell(at),
+            open: false,
+            solved: false,
+        });
         let (shelf, lighthouse) = (Shelf::built_in(), cell(sketch.note("lighthouse")));
         let stones = stones.take(shelf.count()).collect();
-        let mut walker = Walker::new(Some("island.home".to_owned()), Island::new(sketch.map).expect("it has a hero"), cx);
+        let mut walker =
+            Walker::new(Some("island.home".to_owned()), Island::new(sketch.map).expect("it has a hero"), cx);
         walker.stand.least_zoom = 1.0;
         let mut home = Home { walker, shelf, stones, lighthouse, entering: false };
         home.look_up_progress(cx);
@@ -46,7 +52,8 @@ impl Home {
     fn look_up_progress(&mut self, cx: &mut Cx) {
         let bests: Bests = cx.store.load(BESTS).unwrap_or_default();
         for (index, stone) in self.stones.iter_mut().enumerate() {
-            (stone.open, stone.solved) = (self.shelf.is_open(&bests, index), bests.contains_key(&self.shelf.level_id(index)));
+            (stone.open, stone.solved) =
+                (self.shelf.is_open(&bests, index), bests.contains_key(&self.shelf.level_id(index)));
         }
         (0..3).filter(|&tier| self.solved() >= MEDALS_AT[tier]).for_each(|tier| cx.award(Title::Island, tier));
     }
@@ -74,10 +81,13 @@ impl Home {
             let number = (index + 1).to_string();
             for (place, digit) in number.bytes().enumerate() {
                 let sprite = layout.mark(art("digits").frame((digit - b'0').into()), stone.at, colour::NIGHT);
-                sprite.dest = sprite.dest.offset(vec2(4.0 * place as f32 - 2.0 * (number.len() - 1) as f32 - 1.0, -6.0));
+                sprite.dest =
+                    sprite.dest.offset(vec2(4.0 * place as f32 - 2.0 * (number.len() - 1) as f32 - 1.0, -6.0));
             }
         }
-        if let Some(next) = self.stones.iter().find(|stone| !stone.solved).filter(|next| next.at != self.walker.now().hero) {
+        if let Some(next) =
+            self.stones.iter().find(|stone| !stone.solved).filter(|next| next.at != self.walker.now().hero)
+        {
             layout.figure(art("arrow").frame(0), xy(next.at), 14.0 + (layout.time * 3.0) as usize as f32 % 2.0);
         }
         for (area, mooring) in self.stones.chunks(8).zip(MOORINGS) {
@@ -109,8 +119,11 @@ impl Scene for Home {
             let top = self.walker.stand.view.centre(hero) - vec2(0.0, 28.0);
             self.walker.stand.view.effects.confetti(top);
         }
-        let enters = matches!(input, Input::Confirm | Input::Button(Word::Play)) || (arrived && std::mem::take(&mut self.entering));
-        self.stone_at(hero).filter(|_| enters).map_or(Next::Stay, |index| Next::Go(Route::Level(self.shelf.clone(), index)))
+        let enters = matches!(input, Input::Confirm | Input::Button(Word::Play))
+            || (arrived && std::mem::take(&mut self.entering));
+        self.stone_at(hero)
+            .filter(|_| enters)
+            .map_or(Next::Stay, |index| Next::Go(Route::Level(self.shelf.clone(), index)))
     }
 
     fn widgets(&self, ui: &mut Ui) {
@@ -122,7 +135,12 @@ impl Scene for Home {
         tools.push(Button::tool(Word::Play, "play").enabled(self.stone_at(hero).is_some()).lit(true));
         hud::tools(ui, tools);
         let tip = match self.stone_at(hero) {
-            Some(index) => format!("{}: {}\n{}", AREAS[index / 8].text(), self.shelf.level_title(index), Word::TipEnter.on(ui.device)),
+            Some(index) => format!(
+                "{}: {}\n{}",
+                AREAS[index / 8].text(),
+                self.shelf.level_title(index),
+                Word::TipEnter.on(ui.device)
+            ),
             None if hero == self.lighthouse && self.is_lit() => Word::Ending.text().to_owned(),
             None if hero == self.lighthouse => Word::LighthouseDark.with(&[&(self.stones.len() - solved)]),
             None if self.is_lit() => Word::TipLighthouse.text().to_owned(),

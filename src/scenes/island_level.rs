@@ -53,7 +53,19 @@ impl Level {
             cx.store.save(shelf::PLACE, &(&shelf.id, index));
         }
         let (best, par) = (cx.store.load::<Bests>(BESTS).and_then(|bests| bests.get(&id).copied()), shelf.par(index));
-        let mut level = Level { shelf, index, walker, best, par, plans, coaching: Coaching::None, watch: None, lost: false, ghost: None, celebrated: false };
+        let mut level = Level {
+            shelf,
+            index,
+            walker,
+            best,
+            par,
+            plans,
+            coaching: Coaching::None,
+            watch: None,
+            lost: false,
+            ghost: None,
+            celebrated: false,
+        };
         level.changed(true, cx);
         level
     }
@@ -68,7 +80,8 @@ impl Level {
         (self.coaching, self.celebrated) = (Coaching::None, false);
         if pushed {
             self.lost = false;
-            self.watch = (cx.settings.dead_ends && now.has_aim() && now.pushes > 0).then(|| Solver::new(now, DEAD_END_WORK));
+            self.watch =
+                (cx.settings.dead_ends && now.has_aim() && now.pushes > 0).then(|| Solver::new(now, DEAD_END_WORK));
         }
         if let (Some(ghost), Some((start, moves))) = (&mut self.ghost, self.plans.first()) {
             *ghost = start.clone();
@@ -118,9 +131,14 @@ impl Level {
 
     /// The player's best solutions and the one that came with the level, where they still win.
     fn solutions(&self, cx: &mut Cx) -> Vec<(Word, Vec<Dir>)> {
-        let own: Vec<String> = cx.store.load(&shelf::solutions_key(&self.shelf.level_id(self.index))).unwrap_or_default();
-        let own = [Word::FewestMoves, Word::FewestPushes].into_iter().zip(own).filter_map(|(name, text)| Some((name, sokoban::moves(&text)?)));
-        let mut all: Vec<_> = own.chain(self.shelf.solution(self.index).map(|moves| (Word::AuthorsSolution, moves))).collect();
+        let own: Vec<String> =
+            cx.store.load(&shelf::solutions_key(&self.shelf.level_id(self.index))).unwrap_or_default();
+        let own = [Word::FewestMoves, Word::FewestPushes]
+            .into_iter()
+            .zip(own)
+            .filter_map(|(name, text)| Some((name, sokoban::moves(&text)?)));
+        let mut all: Vec<_> =
+            own.chain(self.shelf.solution(self.index).map(|moves| (Word::AuthorsSolution, moves))).collect();
         all.retain(|(_, moves)| self.walker.history.start().is_solved_by(moves));
         all.dedup_by(|later, first| later.1 == first.1);
         all
@@ -137,15 +155,24 @@ impl Level {
                 self.changed(false, cx);
             }
             Word::Copy => {
-                let (board, moves) = (sokoban::rows_of(&start).unwrap_or_default(), start.notation(&self.moves()).unwrap_or_default());
-                cx.requests.push(Request::Copy(if moves.is_empty() || board.is_empty() { board + &moves } else { format!("{board}\n{moves}\n") }));
+                let (board, moves) =
+                    (sokoban::rows_of(&start).unwrap_or_default(), start.notation(&self.moves()).unwrap_or_default());
+                cx.requests.push(Request::Copy(if moves.is_empty() || board.is_empty() {
+                    board + &moves
+                } else {
+                    format!("{board}\n{moves}\n")
+                }));
                 cx.say(Word::Copied.text());
             }
             Word::CopyMoves => {
                 cx.requests.push(Request::Copy(start.notation(&self.moves()).unwrap_or_default()));
                 cx.say(Word::Copied.text());
             }
-            Word::Replay => return Some(self.solutions(cx)).filter(|all| !all.is_empty()).map_or(Next::Stay, |all| Next::Go(Route::Replay(start, all))),
+            Word::Replay => {
+                return Some(self.solutions(cx))
+                    .filter(|all| !all.is_empty())
+                    .map_or(Next::Stay, |all| Next::Go(Route::Replay(start, all)));
+            }
             Word::Share => {
                 let own = self.solutions(cx).into_iter().find(|(name, _)| *name != Word::AuthorsSolution);
                 return Next::Go(Route::Share(Shared::Level(map, own.map(|(_, moves)| moves).unwrap_or_default())));
@@ -175,7 +202,9 @@ impl Level {
             _ if self.lost && self.index < 4 => Word::TipLost.text().to_owned(),
             _ if now.moves > 0 => return None,
             _ if self.shelf.is_single() => Word::SolvableIn.with(&[&self.plans.first()?.1.len()]),
-            _ if self.index == 0 => if now.goals().is_empty() { Word::TipExit } else { Word::TipPush }.on(device).to_owned(),
+            _ if self.index == 0 => {
+                if now.goals().is_empty() { Word::TipExit } else { Word::TipPush }.on(device).to_owned()
+            }
             _ => return None,
         })
     }
@@ -190,15 +219,24 @@ impl Level {
             }
             for &dir in steps.last().into_iter() {
                 let nudge = 1.0 + 0.1 * ((layout.time * 4.0) as usize % 2) as f32;
-                layout.figure(art("arrow").frame(dir as usize), xy(walked.hero) + xy(dir.offset()) * nudge, 4.0).depth = i64::MAX;
+                layout
+                    .figure(art("arrow").frame(dir as usize), xy(walked.hero) + xy(dir.offset()) * nudge, 4.0)
+                    .depth = i64::MAX;
             }
         }
         if self.lost {
             layout.figure(art("cross").frame(0), self.walker.stand.view.hero_cell(), 20.0).depth = i64::MAX;
         }
         if let Some(ghost) = &self.ghost {
-            for (at, chip) in ghost.field.chips.iter().filter_map(|(at, chip)| Some((at, (*chip)?))).filter(|&(at, _)| now.field.chip(at).is_none()) {
-                layout.figure(chip_art(chip, layout.view.is_isometric()).frame(0), xy(at), 0.0).tint = colour::SKY.with_alpha(0.4);
+            for (at, chip) in ghost
+                .field
+                .chips
+                .iter()
+                .filter_map(|(at, chip)| Some((at, (*chip)?)))
+                .filter(|&(at, _)| now.field.chip(at).is_none())
+            {
+                layout.figure(chip_art(chip, layout.view.is_isometric()).frame(0), xy(at), 0.0).tint =
+                    colour::SKY.with_alpha(0.4);
             }
             layout.character(art("hero_down").frame(0), xy(ghost.hero), 1.0).tint = colour::SKY.with_alpha(0.6);
         }
@@ -216,7 +254,9 @@ impl Scene for Level {
             Input::Text(_, text) => {
                 // Pasted moves go on from here if they can, and otherwise from the start.
                 let moves = sokoban::moves(text).unwrap_or_default();
-                if self.walker.now().notation(&moves).is_none() && self.walker.history.start().notation(&moves).is_some() {
+                if self.walker.now().notation(&moves).is_none()
+                    && self.walker.history.start().notation(&moves).is_some()
+                {
                     self.walker.update(&Input::Button(Word::Restart), cx);
                 }
                 if !self.walker.play(&moves, cx) {
@@ -238,21 +278,46 @@ impl Scene for Level {
 
     fn widgets(&self, ui: &mut Ui) {
         let (now, history) = (self.walker.now(), &self.walker.history);
-        hud::top(ui, Word::Pause, &self.shelf.level_title(self.index), &Word::MovesAndPushes.with(&[&now.moves, &now.pushes]));
+        hud::top(
+            ui,
+            Word::Pause,
+            &self.shelf.level_title(self.index),
+            &Word::MovesAndPushes.with(&[&now.moves, &now.pushes]),
+        );
         if self.celebrated {
-            let mut rows = vec![Row::Figure(Word::Pushes.text().to_owned(), self.par.map_or(now.pushes.to_string(), |par| Word::WithPar.with(&[&now.pushes, &par])))];
-            rows.extend(self.best.map(|best| Row::Figure(Word::Best.text().to_owned(), Word::MovesAndPushes.with(&[&best.moves, &best.pushes]))));
-            let tools = [(Word::Restart, "restart"), (Word::Replay, "film"), (Word::Share, "share"), (Word::AsPicture, "picture")];
+            let mut rows = vec![Row::Figure(
+                Word::Pushes.text().to_owned(),
+                self.par.map_or(now.pushes.to_string(), |par| Word::WithPar.with(&[&now.pushes, &par])),
+            )];
+            rows.extend(self.best.map(|best| {
+                Row::Figure(Word::Best.text().to_owned(), Word::MovesAndPushes.with(&[&best.moves, &best.pushes]))
+            }));
+            let tools = [
+                (Word::Restart, "restart"),
+                (Word::Replay, "film"),
+                (Word::Share, "share"),
+                (Word::AsPicture, "picture"),
+            ];
             let next = Button::new(Word::Next).icon("next").lit(true);
-            rows.push(Row::Buttons(tools.map(|(word, icon)| Button::tool(word, icon)).into_iter().chain([next]).collect()));
-            ui.banner(if self.par.is_some_and(|par| now.pushes <= par) { Word::Perfect } else { Word::Solved }.text(), rows);
+            rows.push(Row::Buttons(
+                tools.map(|(word, icon)| Button::tool(word, icon)).into_iter().chain([next]).collect(),
+            ));
+            ui.banner(
+                if self.par.is_some_and(|par| now.pushes <= par) { Word::Perfect } else { Word::Solved }.text(),
+                rows,
+            );
             return;
         }
         let mut tools = hud::undo_redo(history);
         tools[0].lit = self.lost;
         tools.push(Button::tool(Word::Restart, "restart").enabled(history.can_restart()));
-        tools.push(Button::tool(Word::Hint, "hint").enabled(now.has_aim()).lit(!matches!(self.coaching, Coaching::None)));
-        tools.extend((self.shelf.is_single() && self.par.is_some()).then(|| Button::tool(Word::Ghost, "players").key('g').lit(self.ghost.is_some())));
+        tools.push(
+            Button::tool(Word::Hint, "hint").enabled(now.has_aim()).lit(!matches!(self.coaching, Coaching::None)),
+        );
+        tools.extend(
+            (self.shelf.is_single() && self.par.is_some())
+                .then(|| Button::tool(Word::Ghost, "players").key('g').lit(self.ghost.is_some())),
+        );
         hud::tools(ui, tools);
         self.tip(ui.device).into_iter().for_each(|tip| hud::tip(ui, &tip));
         if self.walker.stand.view.view.is_isometric() {
@@ -272,7 +337,9 @@ impl Scene for Level {
         let mut items = vec![
             Button::new(Word::Replay).icon("film").enabled(self.best.is_some() || self.par.is_some()),
             Button::new(Word::Share).icon("share"),
-            Button::new(Word::Copy).label(Word::CopyLevel.text()).enabled(sokoban::rows_of(self.walker.history.start()).is_some()),
+            Button::new(Word::Copy)
+                .label(Word::CopyLevel.text())
+                .enabled(sokoban::rows_of(self.walker.history.start()).is_some()),
             Button::new(Word::CopyMoves).enabled(self.walker.now().moves > 0),
             Button::new(Word::PasteHere).icon("paste"),
             Button::new(Word::EditCopy).icon("brush"),

@@ -27,18 +27,21 @@ impl Scene for Library {
             _ if self.bin.update(input, 0, cx) => self.gallery.refresh(self.bin.items.len()),
             Input::Return => *self = Library::new(cx),
             Input::Pick(Word::Open, index) => {
-                return Shelf::load(&self.bin.items[index as usize].id, &mut cx.store).map_or(Next::Stay, |shelf| Next::Go(Route::Levels(shelf)));
+                return Shelf::load(&self.bin.items[index as usize].id, &mut cx.store)
+                    .map_or(Next::Stay, |shelf| Next::Go(Route::Levels(shelf)));
             }
             _ => {}
         }
         self.gallery.update(input, cx, |cx, index, room| {
             let Listing { id, title } = self.bin.items[index].clone();
             let shelf = Shelf::load(&id, &mut cx.store);
-            let cover = shelf.as_ref().and_then(|shelf| shelf.island(shelf.next_unsolved(&self.bests, None).unwrap_or(0)).ok());
+            let cover =
+                shelf.as_ref().and_then(|shelf| shelf.island(shelf.next_unsolved(&self.bests, None).unwrap_or(0)).ok());
             Card {
                 title,
                 note: shelf.map(|shelf| format!("{}/{}", shelf.solved(&self.bests), shelf.count())).unwrap_or_default(),
-                picture: cover.map(|island| thumbnail(&island.to_map(), &MapArt::default(), Projection::TOP_DOWN, room)),
+                picture: cover
+                    .map(|island| thumbnail(&island.to_map(), &MapArt::default(), Projection::TOP_DOWN, room)),
                 ..Card::default()
             }
         });
@@ -51,7 +54,12 @@ impl Scene for Library {
         self.gallery.widgets(ui, Word::Library.text(), self.bin.status(), tools);
         if self.bin.items.is_empty() {
             let area = hud::area(&ui.screen);
-            ui.note(Rect::around(area.center(), vec2(area.w.min(260.0), area.h)), 0.45, Word::LibraryEmpty.text(), colour::PAPER);
+            ui.note(
+                Rect::around(area.center(), vec2(area.w.min(260.0), area.h)),
+                0.45,
+                Word::LibraryEmpty.text(),
+                colour::PAPER,
+            );
         }
     }
 

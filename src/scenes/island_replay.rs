@@ -70,7 +70,9 @@ impl Scene for Replay {
             self.scrubbing = bar.contains(at);
         }
         match *input {
-            Input::Press(at) | Input::Drag(at) if self.scrubbing => self.go_to((((at.x - bar.x) / bar.w).clamp(0.0, 1.0) * self.moves().len() as f32).round() as usize),
+            Input::Press(at) | Input::Drag(at) if self.scrubbing => {
+                self.go_to((((at.x - bar.x) / bar.w).clamp(0.0, 1.0) * self.moves().len() as f32).round() as usize)
+            }
             Input::Button(Word::Undo) | Input::Arrow(Dir::Left) => self.go_to(self.made().saturating_sub(1)),
             Input::Button(Word::Redo) | Input::Arrow(Dir::Right) => (self.wait, _) = (None, self.step(cx)),
             Input::Button(Word::Restart) | Input::Arrow(Dir::Up) => self.go_to(0),
@@ -86,7 +88,9 @@ impl Scene for Replay {
                 cx.say(Word::Copied.text());
             }
             Input::Tick(seconds) => match self.wait.map(|wait| wait - seconds) {
-                Some(wait) if wait <= 0.0 && !self.stand.view.is_busy() => self.wait = self.step(cx).then_some(STEP_SECONDS),
+                Some(wait) if wait <= 0.0 && !self.stand.view.is_busy() => {
+                    self.wait = self.step(cx).then_some(STEP_SECONDS)
+                }
                 wait => self.wait = wait,
             },
             _ => {}
@@ -95,11 +99,22 @@ impl Scene for Replay {
     }
 
     fn widgets(&self, ui: &mut Ui) {
-        hud::top(ui, Word::Back, self.solutions[self.chosen].0.text(), &Word::MoveOf.with(&[&self.made(), &self.moves().len()]));
+        hud::top(
+            ui,
+            Word::Back,
+            self.solutions[self.chosen].0.text(),
+            &Word::MoveOf.with(&[&self.made(), &self.moves().len()]),
+        );
         let (bar, row) = controls(&ui.screen);
-        let (track, share) = (Rect::around(bar.center(), vec2(bar.w, 6.0)), self.made() as f32 / self.moves().len().max(1) as f32);
+        let (track, share) =
+            (Rect::around(bar.center(), vec2(bar.w, 6.0)), self.made() as f32 / self.moves().len().max(1) as f32);
         let knob = Rect::around(vec2(track.x + track.w * share, track.center().y), vec2(6.0, 14.0));
-        let fills = [(track.inset(-1.0), colour::INK), (Rect { w: knob.center().x - track.x, ..track }, colour::GOLD), (knob.inset(-1.0), colour::INK), (knob, colour::PAPER)];
+        let fills = [
+            (track.inset(-1.0), colour::INK),
+            (Rect { w: knob.center().x - track.x, ..track }, colour::GOLD),
+            (knob.inset(-1.0), colour::INK),
+            (knob, colour::PAPER),
+        ];
         fills.into_iter().for_each(|(area, colour)| ui.add(area, Widget::Fill(colour)));
         let mut buttons = vec![
             Button::tool(Word::Restart, "first"),
@@ -108,7 +123,9 @@ impl Scene for Replay {
             Button::tool(Word::Redo, "next"),
             Button::tool(Word::Copy, "copy"),
         ];
-        buttons.extend((self.solutions.len() > 1).then(|| Button::tool(Word::Next, "list").label(self.solutions[(self.chosen + 1) % self.solutions.len()].0.text())));
+        buttons.extend((self.solutions.len() > 1).then(|| {
+            Button::tool(Word::Next, "list").label(self.solutions[(self.chosen + 1) % self.solutions.len()].0.text())
+        }));
         ui.buttons(row, buttons);
     }
 

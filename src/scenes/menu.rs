@@ -20,8 +20,8 @@ use crate::rules::map::{Map, Role};
 use crate::rules::pong::opponent::{Opponent, SKILLS};
 use crate::rules::pong::{Match, lawn};
 use crate::rules::slide::Board;
-use crate::rules::tactics::opponent::{Wits, next_orders};
 use crate::rules::tactics::Battle;
+use crate::rules::tactics::opponent::{Wits, next_orders};
 
 /// The demonstrations take a step this often.
 const BEAT: f32 = 0.3;
@@ -45,7 +45,8 @@ impl Menu {
         let mut next = || sketches.next().expect("the menu has three maps");
         let (level, battle, built) = (next(), chapter::read(&next()).battle, next().map);
         let moves = crate::formats::sokoban::moves(level.note("solution")).unwrap_or_default();
-        let (island, mut board) = (Island::new(level.map).expect("the menu's level is sound"), Board::solved(pos(4, 4)));
+        let (island, mut board) =
+            (Island::new(level.map).expect("the menu's level is sound"), Board::solved(pos(4, 4)));
         "rrddlurdrul".chars().filter_map(Dir::from_letter).for_each(|dir| _ = board.play(&dir));
         let mut menu = Menu {
             medals: cx.store.load(MEDALS).unwrap_or_default(),
@@ -55,7 +56,10 @@ impl Menu {
             slide: (BoardView::new(&board), board, Reel::scene("harbour", cx)),
             tactics: (BattleView::new(&battle), battle),
             builder: (built.clone(), built),
-            pong: (CourtView::new(Match::arcade(lawn::plain())), [0, 1].map(|side| Opponent::new(side, SKILLS[2], side as u64))),
+            pong: (
+                CourtView::new(Match::arcade(lawn::plain())),
+                [0, 1].map(|side| Opponent::new(side, SKILLS[2], side as u64)),
+            ),
         };
         menu.pong.0.game.wait = 1;
         menu
@@ -86,7 +90,8 @@ impl Menu {
         }
         let (view, board, _) = &mut self.slide;
         // The gap wanders over the middle rows, which are the ones that a wide card shows.
-        let wander = Dir::from_letter(b"lldrrulurd"[self.beats / 2 % 10].into()).filter(|_| self.beats.is_multiple_of(2));
+        let wander =
+            Dir::from_letter(b"lldrrulurd"[self.beats / 2 % 10].into()).filter(|_| self.beats.is_multiple_of(2));
         if wander.is_some_and(|dir| board.play(&dir)) {
             view.show(board);
         }
@@ -95,7 +100,10 @@ impl Menu {
             view.jump_to(start);
         } else if !view.is_busy() {
             let mut after = view.shown.clone();
-            let events = next_orders(&view.shown, Wits::Keen).into_iter().flat_map(|order| after.give(order).unwrap_or_default()).collect();
+            let events = next_orders(&view.shown, Wits::Keen)
+                .into_iter()
+                .flat_map(|order| after.give(order).unwrap_or_default())
+                .collect();
             view.show(events, &after);
         }
         let (shown, whole) = &mut self.builder;
@@ -120,7 +128,9 @@ fn places(screen: &Screen) -> (Rect, Vec<Rect>, Rect) {
     let (logo, mut cards) = (room.cut_top(logo_height), Vec::new());
     for &count in rows {
         let across = if screen.is_portrait() { count } else { rows[0] } as f32;
-        let width = ((room.w + gap) / across - gap).min(LARGEST_CARD.x * if count == 1 { 2.0 } else { 1.0 } + if count == 1 { gap } else { 0.0 }).floor();
+        let width = ((room.w + gap) / across - gap)
+            .min(LARGEST_CARD.x * if count == 1 { 2.0 } else { 1.0 } + if count == 1 { gap } else { 0.0 })
+            .floor();
         let mut row = Rect::around(room.cut_top(height).center(), vec2((width + gap) * count as f32 - gap, height));
         cards.extend((0..count).map(|_| Rect { w: width, ..row.cut_left(width + gap) }));
         room.cut_top(gap);
@@ -154,14 +164,23 @@ impl Scene for Menu {
             let mut strip = Rect::new(card.x + 6.0, picture.bottom() + 1.0, card.w - 10.0, LINE + 2.0);
             let medals = if font::width(name) + 36.0 < strip.w { strip } else { Rect { y: picture.y, ..strip } };
             for tier in 0..3 {
-                ui.sprite(art("medal").frame(medal_frame(&self.medals, game, tier)), vec2(medals.right() - 28.0 + 11.0 * tier as f32, medals.center().y));
+                ui.sprite(
+                    art("medal").frame(medal_frame(&self.medals, game, tier)),
+                    vec2(medals.right() - 28.0 + 11.0 * tier as f32, medals.center().y),
+                );
             }
             ui.text(strip.cut_left(strip.w), name, Align::Left, colour::PAPER);
-            ui.button(card, Button::pick(Word::Menu, game as i32, name).face(Face::Bare).key(char::from(b'1' + game as u8)));
+            ui.button(
+                card,
+                Button::pick(Word::Menu, game as i32, name).face(Face::Bare).key(char::from(b'1' + game as u8)),
+            );
         }
         let face = if row.w > 340.0 { Face::Label } else { Face::Icon };
         let mut buttons = vec![Button::new(Word::Today).icon("star")];
-        buttons.extend([(Word::Open, "open"), (Word::Paste, "paste"), (Word::Settings, "settings")].map(|(word, icon)| Button::tool(word, icon).face(face)));
+        buttons.extend(
+            [(Word::Open, "open"), (Word::Paste, "paste"), (Word::Settings, "settings")]
+                .map(|(word, icon)| Button::tool(word, icon).face(face)),
+        );
         buttons.extend(CAN_QUIT.then(|| Button::tool(Word::Quit, "quit")));
         ui.buttons(row, buttons);
     }
@@ -177,7 +196,12 @@ impl Scene for Menu {
         let areas: Vec<_> = cards.into_iter().map(picture_of).collect();
         // Each world is shown as large as lets a part of it, `core` pixels of art across, stay in sight.
         let look = |area: Rect, centre: Vec2, core: Vec2, grain: f32| {
-            Camera::free(centre, area, &screen, (area.size() * screen.scale / core).min_element().floor().max(1.0) / grain)
+            Camera::free(
+                centre,
+                area,
+                &screen,
+                (area.size() * screen.scale / core).min_element().floor().max(1.0) / grain,
+            )
         };
         let (island, time) = (&self.island.0, gfx.time);
         let camera = look(areas[0], island.view.land(island.shown.map()).center(), vec2(128.0, 72.0), 1.0);
@@ -186,7 +210,9 @@ impl Scene for Menu {
         let (board, _, reel) = &self.slide;
         let side = (areas[1].size().max_element() * screen.scale / reel.size().x).ceil() * reel.size().x / screen.scale;
         let camera = Camera::free(areas[1].center(), areas[1], &screen, screen.scale);
-        gfx.window(&camera, areas[1], |gfx| board.draw(gfx, reel, Rect::around(areas[1].center(), Vec2::splat(side)), false));
+        gfx.window(&camera, areas[1], |gfx| {
+            board.draw(gfx, reel, Rect::around(areas[1].center(), Vec2::splat(side)), false)
+        });
 
         let view = Projection::ISOMETRIC;
         let camera = look(areas[2], view.land(&self.tactics.1.map).center(), vec2(128.0, 84.0), view.grain());

@@ -95,7 +95,16 @@ pub struct Stage {
 impl Stage {
     pub fn new(cx: Cx) -> Stage {
         let widgets = Widgets::new(Ui::new(cx.screen, Device::default()));
-        Stage { cx, widgets, stack: vec![(Route::Menu, None)], messages: Vec::new(), fade: 0.0, idle: 0.0, hidden: false, ambient_time: 0.0 }
+        Stage {
+            cx,
+            widgets,
+            stack: vec![(Route::Menu, None)],
+            messages: Vec::new(),
+            fade: 0.0,
+            idle: 0.0,
+            hidden: false,
+            ambient_time: 0.0,
+        }
     }
 
     pub fn route(&self) -> &Route {
@@ -119,7 +128,12 @@ impl Stage {
     pub fn is_moving(&self) -> bool {
         let scene = self.stack.last().and_then(|(_, scene)| scene.as_ref());
         let busy = scene.is_none_or(|scene| scene.is_moving()) || self.fade > 0.0 || !self.messages.is_empty();
-        !self.hidden && (busy || self.is_lively() || self.cx.controls.is_repeating() || self.widgets.is_repeating() || self.cx.store.storage.is_busy())
+        !self.hidden
+            && (busy
+                || self.is_lively()
+                || self.cx.controls.is_repeating()
+                || self.widgets.is_repeating()
+                || self.cx.store.storage.is_busy())
     }
 
     fn is_lively(&self) -> bool {
@@ -167,7 +181,9 @@ impl Stage {
             Arrival::Files(sources) => self.open(&sources, self.game()),
             Arrival::Pasted(text) => match opening::identify_text(&text) {
                 // What is no level and no code may mean something to the scene: moves, or a name.
-                Err(crate::formats::Fault::NoLevels) if self.route().takes_text() => self.send(Input::Text(Word::Paste, text)),
+                Err(crate::formats::Fault::NoLevels) if self.route().takes_text() => {
+                    self.send(Input::Text(Word::Paste, text))
+                }
                 found => self.enter_found(Word::Clipboard.text(), found, None),
             },
             Arrival::Typed(text) => self.send(Input::Text(Word::Name, text)),
@@ -237,7 +253,9 @@ impl Stage {
             Input::Button(Word::Open) => return self.cx.requests.push(Request::PickFiles),
             Input::Button(Word::FullScreen) => return self.cx.requests.push(Request::FullScreen),
             // Builder pastes its own cells.
-            Input::Button(Word::Paste) if !matches!(self.route(), Route::Builder(_)) => return self.cx.requests.push(Request::Paste),
+            Input::Button(Word::Paste) if !matches!(self.route(), Route::Builder(_)) => {
+                return self.cx.requests.push(Request::Paste);
+            }
             _ => self.update(top, &input),
         };
         if std::mem::take(&mut self.cx.replaced_saves) {
@@ -302,7 +320,9 @@ impl Stage {
         }
         self.cx.controls.stop_repeat();
         self.widgets.reset();
-        if let Some(under) = self.stack.iter().rposition(|(route, _)| !route.is_dialog()).filter(|&under| self.stack[under].1.is_none()) {
+        if let Some(under) =
+            self.stack.iter().rposition(|(route, _)| !route.is_dialog()).filter(|&under| self.stack[under].1.is_none())
+        {
             self.scene(under);
         }
         self.send(Input::Tick(0.0));

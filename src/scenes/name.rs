@@ -48,7 +48,8 @@ impl Scene for Name {
 
     fn widgets(&self, ui: &mut Ui) {
         ui.typing = true;
-        let field = ui.dialog(Word::Name.text(), vec![Row::Space(20.0), Button::new(Word::Done).icon("check").lit(true).into()]);
+        let field = ui
+            .dialog(Word::Name.text(), vec![Row::Space(20.0), Button::new(Word::Done).icon("check").lit(true).into()]);
         ui.well(field);
         // The end of a long name is what is being typed, so that is the part that shows.
         let mut ends = self.text.char_indices().map(|(at, _)| &self.text[at..]);

@@ -22,7 +22,10 @@ impl Scene for Pause {
     fn widgets(&self, ui: &mut Ui) {
         let mut rows = vec![Button::new(Word::Resume).icon("play").lit(true).into()];
         rows.extend(self.items.chunks(2).map(|pair| Row::Buttons(pair.to_vec())));
-        rows.push(Row::Buttons(vec![Button::new(Word::Help).icon("help"), Button::new(Word::Settings).icon("settings")]));
+        rows.push(Row::Buttons(vec![
+            Button::new(Word::Help).icon("help"),
+            Button::new(Word::Settings).icon("settings"),
+        ]));
         let leave = self.nested.then(|| Button::new(Word::Leave).icon("back"));
         rows.push(Row::Buttons(leave.into_iter().chain([Button::new(Word::Menu).icon("home")]).collect()));
         ui.dialog(Word::Paused.text(), rows);

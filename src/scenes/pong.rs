@@ -35,13 +35,23 @@ pub struct Pong {
 
 impl Pong {
     pub fn new(lawn: Option<Field>, cx: &mut Cx) -> Pong {
-        let (choice, key) = (cx.store.load::<PongChoice>(PONG_CHOICE).unwrap_or_default(), lawn.is_none().then_some("pong.match"));
+        let (choice, key) =
+            (cx.store.load::<PongChoice>(PONG_CHOICE).unwrap_or_default(), lawn.is_none().then_some("pong.match"));
         let saved = key.and_then(|key| cx.store.load(key)).unwrap_or_else(|| {
             let start = lawn.map_or_else(|| choice.start(), Match::arcade);
             Saved { now: start.clone(), start, rival: choice.rival }
         });
         let (court, longest) = (CourtView::new(saved.now.clone()), cx.store.load(LONGEST_RALLY).unwrap_or(0));
-        let mut pong = Pong { key, saved: saved.clone(), replaced: None, court, computer: None, camera: Camera::default(), longest, waiting: true };
+        let mut pong = Pong {
+            key,
+            saved: saved.clone(),
+            replaced: None,
+            court,
+            computer: None,
+            camera: Camera::default(),
+            longest,
+            waiting: true,
+        };
         pong.take_up(saved, cx);
         pong
     }
@@ -52,7 +62,9 @@ impl Pong {
     }
 
     fn begin(&mut self, start: Match, rival: Option<usize>, cx: &mut Cx) {
-        self.replaced = Some(self.saved.clone()).filter(|old| old.now.score != [0; 2] && old.now.winner().is_none()).or(self.replaced.take());
+        self.replaced = Some(self.saved.clone())
+            .filter(|old| old.now.score != [0; 2] && old.now.winner().is_none())
+            .or(self.replaced.take());
         self.take_up(Saved { now: start.clone(), start, rival }, cx);
         self.save(cx);
     }
@@ -69,12 +81,20 @@ impl Pong {
         let held = |keys: [Key; 2]| f32::from(cx.controls.is_held(keys[1])) - f32::from(cx.controls.is_held(keys[0]));
         let keys = if alone { [held(letters) + held(arrows), 0.0] } else { [held(letters), held(arrows)] };
         let mut aims = [None; 2];
-        for at in cx.controls.hover.into_iter().chain(cx.controls.contacts()).map(|at| self.court.on_court(self.camera.to_world(at))) {
+        for at in cx
+            .controls
+            .hover
+            .into_iter()
+            .chain(cx.controls.contacts())
+            .map(|at| self.court.on_court(self.camera.to_world(at)))
+        {
             aims[usize::from(!alone && at.x > self.court.game.court()[0] / 2.0)] = Some(at.y);
         }
         let (computer, rally) = (&mut self.computer, self.court.game.rally);
         let events = self.court.advance(seconds, cx, |game| {
-            let person = |side: usize| aims[side].filter(|_| keys[side] == 0.0).map_or(keys[side], |y| game.steer_toward(side, y));
+            let person = |side: usize| {
+                aims[side].filter(|_| keys[side] == 0.0).map_or(keys[side], |y| game.steer_toward(side, y))
+            };
             [person(0), computer.as_mut().map_or_else(|| person(1), |computer| computer.steer(game))]
         });
         self.longest = self.longest.max(rally).max(self.court.game.rally);
@@ -109,11 +129,18 @@ impl Scene for Pong {
             Input::Button(Word::NewMatch) => return Next::Go(Route::PongSetup),
             Input::Button(Word::Start) => {
                 let choice: PongChoice = cx.store.load(PONG_CHOICE).unwrap_or_default();
-                self.begin(if self.key.is_some() { choice.start() } else { self.saved.start.clone() }, choice.rival, cx);
+                self.begin(
+                    if self.key.is_some() { choice.start() } else { self.saved.start.clone() },
+                    choice.rival,
+                    cx,
+                );
             }
             Input::Leave if playing => {
                 self.waiting = true;
-                return Next::Go(Route::Pause { items: self.pause_items().unwrap_or_default(), nested: self.key.is_none() });
+                return Next::Go(Route::Pause {
+                    items: self.pause_items().unwrap_or_default(),
+                    nested: self.key.is_none(),
+                });
             }
             _ => {}
         }
@@ -129,12 +156,30 @@ impl Scene for Pong {
         let rival = self.saved.rival.map_or(Word::TwoPlayers, |skill| PongChoice::RIVALS[skill % SKILLS.len()]).text();
         // On a low screen the court reaches the top, and the title would lie over it in play.
         let in_the_way = !self.waiting && self.camera.to_screen(Vec2::ZERO).y < ui.screen.button;
-        hud::top(ui, Word::Pause, if in_the_way { "" } else { rival }, &Word::Rally.with(&[&game.rally, &self.longest]));
+        hud::top(
+            ui,
+            Word::Pause,
+            if in_the_way { "" } else { rival },
+            &Word::Rally.with(&[&game.rally, &self.longest]),
+        );
         if let Some(winner) = game.winner() {
-            let verdict = if self.saved.rival.is_some() { [Word::YouWin, Word::YouLose] } else { [Word::FirstWins, Word::SecondWins] }[winner];
-            let buttons = vec![Button::new(Word::Restart).label(Word::Rematch.text()).icon("restart").lit(true), Button::new(Word::NewMatch)];
+            let verdict = if self.saved.rival.is_some() {
+                [Word::YouWin, Word::YouLose]
+            } else {
+                [Word::FirstWins, Word::SecondWins]
+            }[winner];
+            let buttons = vec![
+                Button::new(Word::Restart).label(Word::Rematch.text()).icon("restart").lit(true),
+                Button::new(Word::NewMatch),
+            ];
             let title = format!("{}  {}:{}", verdict.text(), game.score[0], game.score[1]);
-            ui.banner(&title, vec![Row::Figure(Word::LongestRally.text().to_owned(), self.longest.to_string()), Row::Buttons(buttons)]);
+            ui.banner(
+                &title,
+                vec![
+                    Row::Figure(Word::LongestRally.text().to_owned(), self.longest.to_string()),
+                    Row::Buttons(buttons),
+                ],
+            );
         } else if self.waiting {
             let tip = match (self.computer.is_some(), self.court.upright && ui.device == Device::Keyboard) {
                 (true, false) => Word::TipPong,
@@ -143,7 +188,11 @@ impl Scene for Pong {
             };
             hud::tip(ui, tip.on(ui.device));
             let undo = self.replaced.as_ref().map(|_| Button::tool(Word::Undo, "undo"));
-            let setup = Button::tool(Word::NewMatch, "players").key('n').face(if ui.screen.is_portrait() { Face::Label } else { Face::Icon });
+            let setup = Button::tool(Word::NewMatch, "players").key('n').face(if ui.screen.is_portrait() {
+                Face::Label
+            } else {
+                Face::Icon
+            });
             hud::tools(ui, undo.into_iter().chain([setup]).collect());
         }
     }

@@ -22,7 +22,10 @@ use std::rc::Rc;
 pub enum Route {
     Menu,
     /// `nested` if there is another scene between the game and the menu.
-    Pause { items: Vec<Button>, nested: bool },
+    Pause {
+        items: Vec<Button>,
+        nested: bool,
+    },
     Help(Option<Title>),
     Settings,
     Today,
@@ -47,7 +50,11 @@ pub enum Route {
 
     Campaign,
     /// The scene before a battle, or after it.
-    Story { chapter: usize, difficulty: Difficulty, after: bool },
+    Story {
+        chapter: usize,
+        difficulty: Difficulty,
+        after: bool,
+    },
     Battle(Fight),
     Skirmish,
 
@@ -87,7 +94,9 @@ impl Route {
             Route::SlidePictures => Box::new(slide_pictures::Pictures::new(cx)),
             Route::SlideRecords(board, moves) => Box::new(slide_records::Scores::new(&board, moves, cx)),
             Route::Campaign => Box::new(tactics_campaign::Battles::new(cx)),
-            Route::Story { chapter, difficulty, after } => Box::new(tactics_story::Story::new(chapter, difficulty, after, cx)),
+            Route::Story { chapter, difficulty, after } => {
+                Box::new(tactics_story::Story::new(chapter, difficulty, after, cx))
+            }
             Route::Battle(fight) => Box::new(tactics_battle::Battlefield::new(fight, cx)),
             Route::Skirmish => Box::new(tactics_skirmish::Skirmish::new(cx)),
             Route::Builder(id) => Box::new(builder::Builder::new(id, cx)),
@@ -133,7 +142,9 @@ pub fn for_game(game: Title, cx: &mut Cx) -> Vec<Route> {
             let level = place.and_then(|(id, index)| Some((Shelf::load(&id, &mut cx.store)?, index)));
             match level.filter(|(shelf, index)| *index < shelf.count() && shelf.island(*index).is_ok()) {
                 Some((shelf, index)) if shelf.is_built_in() => vec![Route::Home, Route::Level(shelf, index)],
-                Some((shelf, index)) => vec![Route::Home, Route::Library, Route::Levels(shelf.clone()), Route::Level(shelf, index)],
+                Some((shelf, index)) => {
+                    vec![Route::Home, Route::Library, Route::Levels(shelf.clone()), Route::Level(shelf, index)]
+                }
                 None => vec![Route::Home],
             }
         }
@@ -145,7 +156,10 @@ pub fn for_game(game: Title, cx: &mut Cx) -> Vec<Route> {
         }
         Title::Builder => {
             let last = cx.store.load::<Vec<String>>(workshop::MAPS).and_then(|maps| maps.into_iter().next());
-            vec![Route::Maps, Route::Builder(last.unwrap_or_else(|| workshop::add(Map::new(NEW_SIZE, Role::Grass), cx)))]
+            vec![
+                Route::Maps,
+                Route::Builder(last.unwrap_or_else(|| workshop::add(Map::new(NEW_SIZE, Role::Grass), cx))),
+            ]
         }
         Title::Pong => vec![Route::Pong(None)],
     }
@@ -178,10 +192,18 @@ pub fn for_found(name: &str, found: Found, game: Option<Title>, cx: &mut Cx) -> 
             match shared {
                 Shared::Map(map) => vec![Route::Maps, Route::Builder(workshop::add(map, cx))],
                 Shared::Level(map, moves) => {
-                    vec![Route::Level(Shelf::single(Island::new(map).map_err(Fault::Level)?, Some(moves).filter(|moves| !moves.is_empty())), 0)]
+                    vec![Route::Level(
+                        Shelf::single(
+                            Island::new(map).map_err(Fault::Level)?,
+                            Some(moves).filter(|moves| !moves.is_empty()),
+                        ),
+                        0,
+                    )]
                 }
                 Shared::Board(board, moves) => vec![Route::SlideChallenge(board, moves)],
-                Shared::Battle(battle, orders) => vec![Route::Battle(Fight { replay: orders, ..Fight::skirmish(*battle) })],
+                Shared::Battle(battle, orders) => {
+                    vec![Route::Battle(Fight { replay: orders, ..Fight::skirmish(*battle) })]
+                }
             }
         }
     })

@@ -46,9 +46,9 @@ impl Scene for Options {
                 (self.erased, self.armed, cx.replaced_saves) = (Some(erased), false, true);
             }
             Input::Button(Word::Undo) => {
- self.erased.take().into_iter().flatten().for_each(|(key, bytes)| cx.store.put_bytes(&key, Some(bytes)));
- cx.replaced_saves = true;
-}
+                self.erased.take().into_iter().flatten().for_each(|(key, bytes)| cx.store.put_bytes(&key, Some(bytes)));
+                cx.replaced_saves = true;
+            }
             _ => {}
         }
         self.settings = cx.settings.clone();
@@ -58,8 +58,11 @@ impl Scene for Options {
 
     fn widgets(&self, ui: &mut Ui) {
         let switch = |word: Word, on: bool| Button::new(word).icon(if on { "check" } else { "close" }).into();
-        let tabs = (0..).zip(PAGES).map(|(page, word)| Button::pick(Word::Page, page, word.text()).lit(word == self.page));
-        let languages = (0..).zip(LANGUAGES).map(|(index, (_, name))| Button::pick(Word::Language, index, name).lit(index as usize == words::language()));
+        let tabs =
+            (0..).zip(PAGES).map(|(page, word)| Button::pick(Word::Page, page, word.text()).lit(word == self.page));
+        let languages = (0..).zip(LANGUAGES).map(|(index, (_, name))| {
+            Button::pick(Word::Language, index, name).lit(index as usize == words::language())
+        });
         let mut rows = vec![Row::Buttons(tabs.collect())];
         rows.extend(match self.page {
             Word::General => vec![
@@ -69,10 +72,16 @@ impl Scene for Options {
                 switch(Word::Motion, self.settings.motion),
                 Button::new(Word::FullScreen).icon("fullscreen").into(),
             ],
-            Word::Games => vec![switch(Word::DeadEnds, self.settings.dead_ends), switch(Word::ArrowsMoveGap, self.settings.arrows_move_gap)],
+            Word::Games => vec![
+                switch(Word::DeadEnds, self.settings.dead_ends),
+                switch(Word::ArrowsMoveGap, self.settings.arrows_move_gap),
+            ],
             _ => vec![
                 Row::Text(Word::BackupHelp.text().to_owned()),
-                Row::Buttons(vec![Button::new(Word::ExportAll).icon("save"), Button::new(Word::Open).label(Word::Import.text()).icon("open")]),
+                Row::Buttons(vec![
+                    Button::new(Word::ExportAll).icon("save"),
+                    Button::new(Word::Open).label(Word::Import.text()).icon("open"),
+                ]),
                 match (&self.erased, self.armed) {
                     (Some(_), _) => Button::new(Word::Undo).label(Word::UndoReset.text()).icon("undo").into(),
                     (None, true) => Button::new(Word::Reset).label(Word::ResetAgain.text()).lit(true).into(),

@@ -19,7 +19,11 @@ impl Share {
             Shared::Level(_, moves) | Shared::Board(_, moves) => moves.len(),
             Shared::Map(_) | Shared::Battle(..) => 0,
         };
-        Share { link: opening::link(&share::write(shared, &art)), title: shared.map().map(|map| map.name.clone()).unwrap_or_default(), moves }
+        Share {
+            link: opening::link(&share::write(shared, &art)),
+            title: shared.map().map(|map| map.name.clone()).unwrap_or_default(),
+            moves,
+        }
     }
 }
 
@@ -31,7 +35,10 @@ impl Scene for Share {
                 cx.say(Word::Copied.text());
             }
             Input::Button(Word::SaveFile) => {
-                cx.requests.push(Request::Export(vec![(opening::file_name(&self.title, "txt"), format!("{}\n", self.link).into_bytes())]));
+                cx.requests.push(Request::Export(vec![(
+                    opening::file_name(&self.title, "txt"),
+                    format!("{}\n", self.link).into_bytes(),
+                )]));
             }
             _ => return Next::Stay,
         }
@@ -44,7 +51,9 @@ impl Scene for Share {
         rows.extend((self.moves > 0).then(|| Row::Text(Word::CarriesSolution.with(&[&self.moves]))));
         rows.extend(short.then_some(Row::Space(18.0)));
         let copy = short.then(|| Button::new(Word::Copy).icon("copy").lit(true));
-        rows.push(Row::Buttons(copy.into_iter().chain([Button::new(Word::SaveFile).icon("save").lit(!short)]).collect()));
+        rows.push(Row::Buttons(
+            copy.into_iter().chain([Button::new(Word::SaveFile).icon("save").lit(!short)]).collect(),
+        ));
         let space = ui.dialog(Word::Share.text(), rows);
         if short {
             ui.well(space);

@@ -71,9 +71,14 @@ pub struct Slide {
 
 impl Slide {
     pub fn new(challenge: Option<(Board, Vec<Dir>)>, picture: Option<Picture>, cx: &mut Cx) -> Slide {
-        let key = challenge.as_ref().map_or("slide.game".to_owned(), |(board, _)| format!("slide.game.{}", fingerprint(&save::write(board))));
+        let key = challenge
+            .as_ref()
+            .map_or("slide.game".to_owned(), |(board, _)| format!("slide.game.{}", fingerprint(&save::write(board))));
         let stored = cx.store.load::<Saved>(&key).map(|saved| Saved { history: saved.history.verified(), ..saved });
-        let (is_new, start) = (stored.is_none(), challenge.as_ref().map_or(Board::solved(SlideChoice::load(cx).size), |(board, _)| board.clone()));
+        let (is_new, start) = (
+            stored.is_none(),
+            challenge.as_ref().map_or(Board::solved(SlideChoice::load(cx).size), |(board, _)| board.clone()),
+        );
         let saved = stored.unwrap_or_else(|| Saved { history: History::new(start), attempts: Vec::new() });
         let mut slide = Slide {
             key,
@@ -134,7 +139,10 @@ impl Slide {
 
     fn offer_numbers(&self, cx: &mut Cx) {
         let is_own = !matches!(self.projector.reel.picture, Picture::Scene(_));
-        if is_own && !cx.settings.numbers && self.projector.reel.glimpse().is_some_and(|glimpse| has_twins(&glimpse, self.board().size())) {
+        if is_own
+            && !cx.settings.numbers
+            && self.projector.reel.glimpse().is_some_and(|glimpse| has_twins(&glimpse, self.board().size()))
+        {
             cx.say(Word::TilesAlike.text());
         }
     }
@@ -170,7 +178,9 @@ impl Slide {
         if fair {
             let solve = Solve { id, when: crate::platform::now() as u64, size, milliseconds, moves };
             cx.store.update(SLIDE_RECORDS, |records: &mut Records| records.add([solve]));
-            let earned = [size.x * size.y >= 9].into_iter().chain(MEDAL_TIMES.map(|limit| size == pos(4, 4) && milliseconds < limit));
+            let earned = [size.x * size.y >= 9]
+                .into_iter()
+                .chain(MEDAL_TIMES.map(|limit| size == pos(4, 4) && milliseconds < limit));
             earned.enumerate().filter(|(_, earned)| *earned).for_each(|(tier, _)| cx.award(Title::Slide, tier));
         }
         Next::Tell(Input::Pick(Word::Solved, moves as i32))
@@ -217,7 +227,9 @@ impl Slide {
         }
         let board = self.saved.history.now();
         match &mut self.coaching {
-            Coaching::Hint(hint @ None) => *hint = cx.slice(|| self.coach.solve(board)).and_then(|moves| moves.first().copied()),
+            Coaching::Hint(hint @ None) => {
+                *hint = cx.slice(|| self.coach.solve(board)).and_then(|moves| moves.first().copied())
+            }
             Coaching::Showing(wait) if *wait > 0.0 => *wait -= seconds,
             Coaching::Showing(wait) => {
                 let Some(moves) = cx.slice(|| self.coach.solve(board)) else { return Next::Stay };
@@ -252,7 +264,10 @@ impl Slide {
             Word::Records => return Next::Go(Route::SlideRecords(self.board().clone(), self.moves())),
             Word::Share => {
                 let solution = Some(self.moves()).filter(|_| self.board().is_solved());
-                return Next::Go(Route::Share(Shared::Board(self.saved.history.start().clone(), solution.unwrap_or_default())));
+                return Next::Go(Route::Share(Shared::Board(
+                    self.saved.history.start().clone(),
+                    solution.unwrap_or_default(),
+                )));
             }
             _ if cx.time_travel(word, &mut self.saved.history) => {
                 self.coaching = Coaching::Off;
@@ -270,9 +285,19 @@ impl Slide {
         let (side, corner) = ((30.0 / xy(ghost.size()).max_element()).floor(), vec2(6.0, 36.0));
         ui.add(Rect::at(corner, xy(ghost.size()) * side - 1.0).inset(-2.0), Widget::Fill(colour::INK));
         for (at, &tile) in ghost.tiles().iter().filter(|(_, tile)| **tile != 0) {
-            ui.add(Rect::at(corner + xy(at) * side, Vec2::splat(side - 1.0)), Widget::Fill(if ghost.home(tile) == at { colour::GOLD } else { colour::SLATE }));
+            ui.add(
+                Rect::at(corner + xy(at) * side, Vec2::splat(side - 1.0)),
+                Widget::Fill(if ghost.home(tile) == at { colour::GOLD } else { colour::SLATE }),
+            );
         }
-        hud::tip(ui, &if made == 0 { Word::SolvableIn.with(&[&solution.len()]) } else { Word::GhostLeft.with(&[&solution.len().saturating_sub(made)]) });
+        hud::tip(
+            ui,
+            &if made == 0 {
+                Word::SolvableIn.with(&[&solution.len()])
+            } else {
+                Word::GhostLeft.with(&[&solution.len().saturating_sub(made)])
+            },
+        );
     }
 }
 
@@ -296,10 +321,14 @@ impl Scene for Slide {
                 self.coaching = Coaching::Off;
                 return self.slide(&[if cx.settings.arrows_move_gap { dir.opposite() } else { dir }], cx);
             }
-            Input::Press(at) if !self.view.whole => (self.grip, self.coaching) = (Some((self.cell_at(at), at)), Coaching::Off),
+            Input::Press(at) if !self.view.whole => {
+                (self.grip, self.coaching) = (Some((self.cell_at(at), at)), Coaching::Off)
+            }
             Input::Drag(to) => {
                 self.view.held = self.dragged(to).map(|(run, travel)| {
-                    let cells = std::iter::successors(Some(self.board().gap()), |&cell| Some(cell - run[0])).skip(1).take(run.len());
+                    let cells = std::iter::successors(Some(self.board().gap()), |&cell| Some(cell - run[0]))
+                        .skip(1)
+                        .take(run.len());
                     (cells.map(|cell| self.board().tiles()[cell]).collect(), xy(run[0].offset()) * travel)
                 });
             }
@@ -321,8 +350,16 @@ impl Scene for Slide {
         hud::top(ui, Word::Pause, &format!("{} {}×{}", Word::Slide.text(), size.x, size.y), &status);
         let mut tools = vec![Button::tool(Word::Undo, "undo").enabled(self.saved.history.can_undo())];
         if self.board().is_solved() {
-            tools.extend([Button::tool(Word::Records, "chart"), Button::tool(Word::Share, "share"), Button::tool(Word::Picture, "picture")]);
-            tools.push(if own { Button::tool(Word::NewBoard, "shuffle").key('n').lit(true) } else { Button::tool(Word::Restart, "restart") });
+            tools.extend([
+                Button::tool(Word::Records, "chart"),
+                Button::tool(Word::Share, "share"),
+                Button::tool(Word::Picture, "picture"),
+            ]);
+            tools.push(if own {
+                Button::tool(Word::NewBoard, "shuffle").key('n').lit(true)
+            } else {
+                Button::tool(Word::Restart, "restart")
+            });
             hud::tools(ui, tools);
             return hud::tip(ui, &Word::SolvedIn.with(&[&clock(self.milliseconds()), &moves]));
         }
@@ -330,19 +367,28 @@ impl Scene for Slide {
         tools.push(Button::tool(Word::Numbers, "numbers").key('t').lit(self.view.numbers));
         tools.push(Button::tool(Word::Hint, "hint").lit(self.coaching != Coaching::Off));
         tools.push(Button::tool(Word::Picture, "picture"));
-        tools.push(if own { Button::tool(Word::NewBoard, "shuffle").key('n') } else { Button::tool(Word::Restart, "restart") });
+        tools.push(if own {
+            Button::tool(Word::NewBoard, "shuffle").key('n')
+        } else {
+            Button::tool(Word::Restart, "restart")
+        });
         hud::tools(ui, tools);
         match (self.coaching, &self.challenge) {
             _ if self.projector.is_opening() => hud::tip(ui, Word::Opening.text()),
             (Coaching::Hint(None), _) => hud::tip(ui, Word::Thinking.text()),
             (Coaching::Hint(Some(dir)), _) => {
                 let cell = (xy(self.board().gap() - dir) + 0.5) * self.area.size() / xy(size);
-                ui.add(Rect::around(self.area.point() + cell, art("arrow").size() * 2.0), Widget::Sprite(art("arrow").frame(dir as usize)));
+                ui.add(
+                    Rect::around(self.area.point() + cell, art("arrow").size() * 2.0),
+                    Widget::Sprite(art("arrow").frame(dir as usize)),
+                );
                 let place = hud::area(&ui.screen).cut_bottom(ui.screen.button);
                 ui.button(Rect { w: 70.0, ..place }, Button::new(Word::ShowMe).key('m'));
             }
             (_, Some(solution)) if !solution.is_empty() => self.ghost_widgets(ui, solution),
-            _ if moves == 0 && self.shuffle.is_none() && !self.saved.history.can_undo() => hud::tip(ui, Word::TipSlide.on(ui.device)),
+            _ if moves == 0 && self.shuffle.is_none() && !self.saved.history.can_undo() => {
+                hud::tip(ui, Word::TipSlide.on(ui.device))
+            }
             _ => {}
         }
     }
@@ -361,7 +407,13 @@ impl Scene for Slide {
 
     fn is_moving(&self) -> bool {
         let coaching = !matches!(self.coaching, Coaching::Off | Coaching::Hint(Some(_)));
-        self.running || self.peeking || coaching || self.shuffle.is_some() || self.projector.is_moving() || self.view.is_moving() || self.effects.is_moving()
+        self.running
+            || self.peeking
+            || coaching
+            || self.shuffle.is_some()
+            || self.projector.is_moving()
+            || self.view.is_moving()
+            || self.effects.is_moving()
     }
 
     fn pause_items(&self) -> Option<Vec<Button>> {

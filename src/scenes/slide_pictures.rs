@@ -21,16 +21,21 @@ impl Pictures {
 impl Scene for Pictures {
     fn update(&mut self, input: &Input, cx: &mut Cx) -> Next {
         let removed = self.bin.update(input, scene_names().count(), cx);
-        let all: Vec<_> = scene_names().map(|name| Picture::Scene(name.to_owned())).chain(self.bin.items.clone()).collect();
+        let all: Vec<_> =
+            scene_names().map(|name| Picture::Scene(name.to_owned())).chain(self.bin.items.clone()).collect();
         match *input {
             _ if removed => self.gallery.refresh(all.len()),
-            Input::Pick(Word::Open, index) => return Next::Back(Some(Input::Picture(all[index as usize].clone().into()))),
+            Input::Pick(Word::Open, index) => {
+                return Next::Back(Some(Input::Picture(all[index as usize].clone().into())));
+            }
             _ => {}
         }
         self.gallery.update(input, cx, |cx, index, _| {
             let picture = match &all[index] {
                 Picture::Scene(name) => Reel::scene(name, cx).glimpse(),
-                file => cx.store.bytes(&glimpse_key(file)).and_then(|png| picture::read(&png, None).ok()).map(Into::into),
+                file => {
+                    cx.store.bytes(&glimpse_key(file)).and_then(|png| picture::read(&png, None).ok()).map(Into::into)
+                }
             };
             Card { title: all[index].name().to_owned(), picture, ..Card::default() }
         });
@@ -38,7 +43,8 @@ impl Scene for Pictures {
     }
 
     fn widgets(&self, ui: &mut Ui) {
-        let tools = [vec![Button::new(Word::Open).label(Word::OpenVideo.text()).icon("open")], self.bin.tools()].concat();
+        let tools =
+            [vec![Button::new(Word::Open).label(Word::OpenVideo.text()).icon("open")], self.bin.tools()].concat();
         self.gallery.widgets(ui, Word::Picture.text(), self.bin.status(), tools);
     }
 

@@ -22,12 +22,19 @@ pub struct Scores {
 impl Scores {
     pub fn new(board: &Board, moves: Vec<Dir>, cx: &mut Cx) -> Scores {
         let review = (board.is_solved() && Coach::is_exact(board)).then(|| Review::new(board, moves));
-        Scores { size: board.size(), records: cx.store.load(SLIDE_RECORDS).unwrap_or_default(), reviewing: review.is_some(), review, coach: Coach::default() }
+        Scores {
+            size: board.size(),
+            records: cx.store.load(SLIDE_RECORDS).unwrap_or_default(),
+            reviewing: review.is_some(),
+            review,
+            coach: Coach::default(),
+        }
     }
 
     fn record_rows(&self) -> (Vec<Row>, Vec<(f32, Color)>) {
         let times = self.records.times(self.size);
-        let time = |word: Word, time: Option<u32>| Row::Figure(word.text().to_owned(), time.map_or("-".to_owned(), clock));
+        let time =
+            |word: Word, time: Option<u32>| Row::Figure(word.text().to_owned(), time.map_or("-".to_owned(), clock));
         let (best, fewest) = (times.iter().min().copied(), self.records.of(self.size).map(|solve| solve.moves).min());
         let rows = vec![
             Row::Figure(Word::Solves.text().to_owned(), times.len().to_string()),
@@ -51,7 +58,9 @@ fn review_rows(distances: &[usize]) -> (Vec<Row>, Vec<(f32, Color)>) {
         Row::Text(Word::ReviewHelp.text().to_owned()),
     ];
     // A move that led away is red, and stands a little proud, so that colour is not the only sign.
-    let bar = |pair: &[usize]| if pair[1] > pair[0] { (pair[1] as f32 + 2.0, colour::RED) } else { (pair[0] as f32, colour::SKY) };
+    let bar = |pair: &[usize]| {
+        if pair[1] > pair[0] { (pair[1] as f32 + 2.0, colour::RED) } else { (pair[0] as f32, colour::SKY) }
+    };
     (rows, distances.windows(2).map(bar).collect())
 }
 
@@ -73,7 +82,13 @@ impl Scene for Scores {
             Some(None) => (vec![Row::Text(Word::Thinking.text().to_owned()), Row::Space(8.0)], Vec::new()),
         };
         if self.review.is_some() {
-            rows.insert(0, Row::Buttons(vec![Button::new(Word::Review).lit(self.reviewing), Button::new(Word::Records).lit(!self.reviewing)]));
+            rows.insert(
+                0,
+                Row::Buttons(vec![
+                    Button::new(Word::Review).lit(self.reviewing),
+                    Button::new(Word::Records).lit(!self.reviewing),
+                ]),
+            );
         }
         let chart = ui.dialog(&format!("{} {}×{}", Word::Slide.text(), self.size.x, self.size.y), rows);
         if bars.is_empty() {
@@ -84,7 +99,8 @@ impl Scene for Scores {
         let step = (inside.w / bars.len() as f32).min(10.0);
         for (index, (value, colour)) in bars.into_iter().enumerate() {
             let (left, height) = ((index as f32 * step).floor(), (inside.h * value / highest).ceil());
-            let width = (((index + 1) as f32 * step).floor() - left - f32::from(step >= 4.0)).max(f32::from(colour != colour::SKY));
+            let width = (((index + 1) as f32 * step).floor() - left - f32::from(step >= 4.0))
+                .max(f32::from(colour != colour::SKY));
             ui.add(Rect::new(inside.x + left, inside.bottom() - height, width, height), Widget::Fill(colour));
         }
     }

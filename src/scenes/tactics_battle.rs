@@ -56,10 +56,25 @@ impl Battlefield {
                 cx.store.save(fight::PLACE, &fight);
             }
         }
-        let named = |name: &String| chapter::campaign().into_iter().enumerate().find(|(_, chapter)| chapter.titles[0] == *name);
-        let (chapter, theatre) = (fight.chapter.as_ref().and_then(|(name, ..)| named(name)), Theatre::new(history.now(), cx));
+        let named =
+            |name: &String| chapter::campaign().into_iter().enumerate().find(|(_, chapter)| chapter.titles[0] == *name);
+        let (chapter, theatre) =
+            (fight.chapter.as_ref().and_then(|(name, ..)| named(name)), Theatre::new(history.now(), cx));
         let (picked, aiming, targets, cursor, preview, danger, dragging, ended) = Default::default();
-        Battlefield { fight, chapter, history, theatre, picked, aiming, targets, cursor, preview, danger, dragging, ended }
+        Battlefield {
+            fight,
+            chapter,
+            history,
+            theatre,
+            picked,
+            aiming,
+            targets,
+            cursor,
+            preview,
+            danger,
+            dragging,
+            ended,
+        }
     }
 
     fn battle(&self) -> &Battle {
@@ -76,7 +91,11 @@ impl Battlefield {
         (self.picked, self.aiming) = (unit.filter(|&id| battle.check(Order::Wait(id)).is_ok()), aiming);
         self.targets = self.picked.map(|id| targets(battle, id, aiming.unwrap_or(Action::Attack))).unwrap_or_default();
         if self.danger.is_some() {
-            let threats: Vec<_> = battle.on_field().filter(|(_, unit)| unit.side != self.player()).map(|(id, _)| battle.threat(id)).collect();
+            let threats: Vec<_> = battle
+                .on_field()
+                .filter(|(_, unit)| unit.side != self.player())
+                .map(|(id, _)| battle.threat(id))
+                .collect();
             self.danger = Some(Grid::from_fn(battle.map.size(), |at| threats.iter().any(|cells| cells[at])));
         }
         self.preview = None;
@@ -143,7 +162,9 @@ impl Battlefield {
     fn travel(&mut self, word: Word, again: impl Fn(&Battle) -> bool, cx: &mut Cx) {
         let picked = self.picked;
         if cx.time_travel(word, &mut self.history) {
-            while (self.battle().is_computers_turn() || again(self.battle())) && cx.time_travel(word, &mut self.history) {}
+            while (self.battle().is_computers_turn() || again(self.battle())) && cx.time_travel(word, &mut self.history)
+            {
+            }
             self.theatre.view.jump_to(self.history.now());
             self.changed(cx);
             self.pick(picked, None);
@@ -154,7 +175,9 @@ impl Battlefield {
         let orders: Vec<_> = self.history.moves().copied().collect();
         match (word, self.picked) {
             (Word::Undo | Word::Redo | Word::Restart, _) => self.travel(word, |_| false, cx),
-            (Word::Rewind, _) => self.travel(Word::Undo, |battle| battle.units.iter().any(|unit| unit.moved || unit.acted), cx),
+            (Word::Rewind, _) => {
+                self.travel(Word::Undo, |battle| battle.units.iter().any(|unit| unit.moved || unit.acted), cx)
+            }
             (Word::Danger, _) => {
                 self.danger = self.danger.is_none().then(|| Grid::new(pos(1, 1), false));
                 self.pick(self.picked, self.aiming);
@@ -163,18 +186,27 @@ impl Battlefield {
                 let replay = if self.battle().winner().is_some() { orders } else { Vec::new() };
                 return Next::Go(Route::Share(Shared::Battle(self.history.start().clone().into(), replay)));
             }
-            (Word::AsPicture, _) => return Next::Go(Route::Slide(Some(Picture::Battle(self.history.start().clone(), orders)))),
+            (Word::AsPicture, _) => {
+                return Next::Go(Route::Slide(Some(Picture::Battle(self.history.start().clone(), orders))));
+            }
             (Word::Play, _) => return Next::Swap(Route::Battle(Fight::skirmish(self.fight.start.clone()))),
             (Word::Next, _) => {
                 [self.fight.key(), fight::PLACE.to_owned()].iter().for_each(|key| cx.store.put_bytes(key, None));
-                let won = self.chapter.as_ref().zip(self.fight.chapter.as_ref()).filter(|_| self.battle().winner() == Some(Side::Ally));
-                return won.map_or(Next::Back(None), |((chapter, _), (_, difficulty, _))| Next::Swap(Route::Story { chapter: *chapter, difficulty: *difficulty, after: true }));
+                let won = self
+                    .chapter
+                    .as_ref()
+                    .zip(self.fight.chapter.as_ref())
+                    .filter(|_| self.battle().winner() == Some(Side::Ally));
+                return won.map_or(Next::Back(None), |((chapter, _), (_, difficulty, _))| {
+                    Next::Swap(Route::Story { chapter: *chapter, difficulty: *difficulty, after: true })
+                });
             }
             _ if !self.takes_orders() => {}
             (Word::EndTurn, _) => self.give(&[Order::EndTurn], cx),
             (Word::NextUnit, picked) => {
                 let ready: Vec<_> = self.battle().ready().collect();
-                let next = ready.iter().find(|id| picked.is_some_and(|picked| id.0 > picked.0)).or(ready.first()).copied();
+                let next =
+                    ready.iter().find(|id| picked.is_some_and(|picked| id.0 > picked.0)).or(ready.first()).copied();
                 self.pick(next, None);
                 self.look(next.map(|id| self.battle().unit(id).at));
                 cx.sound("select");
@@ -182,9 +214,15 @@ impl Battlefield {
             (Word::Move, picked) => self.pick(picked, None),
             (Word::Wait, Some(id)) => self.give(&[Order::Wait(id)], cx),
             (Word::Attack | Word::Skill | Word::Item, Some(id)) => {
-                let action = Action::ALL[[Word::Attack, Word::Skill].iter().position(|&other| other == word).unwrap_or(2)];
+                let action =
+                    Action::ALL[[Word::Attack, Word::Skill].iter().position(|&other| other == word).unwrap_or(2)];
                 // The button again confirms what it has shown.
-                match self.preview.as_ref().filter(|_| self.aiming == Some(action)).map(|preview| preview.orders.clone()) {
+                match self
+                    .preview
+                    .as_ref()
+                    .filter(|_| self.aiming == Some(action))
+                    .map(|preview| preview.orders.clone())
+                {
                     Some(orders) => self.give(&orders, cx),
                     None => {
                         self.pick(Some(id), Some(action));
@@ -193,7 +231,9 @@ impl Battlefield {
                 }
             }
             (Word::Cancel, Some(id)) if self.aiming.is_some() => self.pick(Some(id), None),
-            (Word::Cancel, Some(id)) if matches!(orders.last(), Some(&Order::Move(mover, _)) if mover == id) => self.travel(Word::Undo, |_| false, cx),
+            (Word::Cancel, Some(id)) if matches!(orders.last(), Some(&Order::Move(mover, _)) if mover == id) => {
+                self.travel(Word::Undo, |_| false, cx)
+            }
             (Word::Cancel, _) => self.pick(None, None),
             _ => {}
         }
@@ -212,7 +252,9 @@ impl Battlefield {
         let battle = self.history.now();
         if let Some(&order) = self.fight.replay.get(self.history.moves().count()) {
             self.give(&[order], cx);
-        } else if let Some(wits) = battle.opponent.filter(|_| battle.is_computers_turn() && self.fight.replay.is_empty()) {
+        } else if let Some(wits) =
+            battle.opponent.filter(|_| battle.is_computers_turn() && self.fight.replay.is_empty())
+        {
             self.theatre.view.pace = self.theatre.view.pace.max(FOE_PACE);
             self.give(&next_orders(battle, wits), cx);
         } else if self.ended.is_none() && !self.takes_orders() {
@@ -233,7 +275,8 @@ impl Battlefield {
         let ((_, chapter), (name, difficulty, party)) = (self.chapter.as_ref()?, self.fight.chapter.as_ref()?);
         let victory = chapter.victory(*party, *difficulty, self.battle());
         let campaign = cx.store.update(CAMPAIGN, |campaign: &mut Campaign| campaign.record(name, victory.clone()));
-        let all: Option<Vec<_>> = chapter::campaign().iter().map(|chapter| campaign.won(chapter).map(|won| won.difficulty)).collect();
+        let all: Option<Vec<_>> =
+            chapter::campaign().iter().map(|chapter| campaign.won(chapter).map(|won| won.difficulty)).collect();
         let earned = [true, all.is_some(), all.is_some_and(|all| all.iter().all(|&level| level == Difficulty::Hard))];
         (0..3).filter(|&tier| earned[tier]).for_each(|tier| cx.award(Title::Tactics, tier));
         Some(victory)
@@ -242,7 +285,9 @@ impl Battlefield {
     /// The first battle teaches the game, a line at a time.
     fn lesson(&self) -> Option<Word> {
         let battle = self.battle();
-        let first = self.chapter.as_ref().is_some_and(|(index, _)| *index == 0) && self.takes_orders() && self.preview.is_none();
+        let first = self.chapter.as_ref().is_some_and(|(index, _)| *index == 0)
+            && self.takes_orders()
+            && self.preview.is_none();
         let lesson = match self.picked.map(|id| battle.unit(id)) {
             None if battle.turn == 1 && battle.units.iter().all(|unit| !unit.acted) => Word::LessonPick,
             None if battle.turn == 1 => Word::LessonEndTurn,
@@ -265,11 +310,24 @@ impl Battlefield {
         if self.theatre.view.is_busy() || !self.takes_orders() {
             return;
         }
-        let inspected = self.cursor.and_then(|cell| battle.unit_at(cell)).filter(|&id| self.picked.is_none() && battle.unit(id).side != battle.side);
-        for cells in inspected.map(|id| battle.threat(id)).iter().chain(self.danger.iter().filter(|_| inspected.is_none())) {
-            cells.iter().filter(|&(at, threatened)| *threatened && battle.cost(at).is_some()).for_each(|(at, _)| layout.overlay("target", at, colour::RED.with_alpha(0.85)));
+        let inspected = self
+            .cursor
+            .and_then(|cell| battle.unit_at(cell))
+            .filter(|&id| self.picked.is_none() && battle.unit(id).side != battle.side);
+        for cells in
+            inspected.map(|id| battle.threat(id)).iter().chain(self.danger.iter().filter(|_| inspected.is_none()))
+        {
+            cells
+                .iter()
+                .filter(|&(at, threatened)| *threatened && battle.cost(at).is_some())
+                .for_each(|(at, _)| layout.overlay("target", at, colour::RED.with_alpha(0.85)));
         }
-        for stop in self.picked.filter(|&id| self.aiming.is_none() && !battle.unit(id).moved).into_iter().flat_map(|id| battle.stops(id)) {
+        for stop in self
+            .picked
+            .filter(|&id| self.aiming.is_none() && !battle.unit(id).moved)
+            .into_iter()
+            .flat_map(|id| battle.stops(id))
+        {
             layout.overlay("fill", stop, colour::BLUE.with_alpha(0.5));
             layout.overlay("outline", stop, colour::PAPER.with_alpha(0.45));
         }
@@ -279,16 +337,23 @@ impl Battlefield {
         }
         if let Some(unit) = self.picked.map(|id| battle.unit(id)) {
             layout.overlay("cursor", unit.at, colour::GOLD);
-            for preview in &self.preview {
-                preview.route.iter().scan(unit.at, |at, &dir| Some(*at + dir).inspect(|next| *at = *next)).for_each(|at| layout.overlay("dot", at, WHITE));
+            if let Some(preview) = &self.preview {
+                preview
+                    .route
+                    .iter()
+                    .scan(unit.at, |at, &dir| Some(*at + dir).inspect(|next| *at = *next))
+                    .for_each(|at| layout.overlay("dot", at, WHITE));
                 if preview.stand != unit.at {
-                    layout.ghost(|layout| layout.piece(preview.stand, crate::rules::map::Piece::Soldier(unit.side, unit.class)));
+                    layout.ghost(|layout| {
+                        layout.piece(preview.stand, crate::rules::map::Piece::Soldier(unit.side, unit.class))
+                    });
                 }
             }
         }
         if let Some(cell) = self.cursor {
             layout.overlay("cursor", cell, WHITE);
-            let lift = if battle.unit_at(cell).is_some() { 38.0 } else { 14.0 } + ((layout.time * 3.0) as usize % 2) as f32;
+            let lift =
+                if battle.unit_at(cell).is_some() { 38.0 } else { 14.0 } + ((layout.time * 3.0) as usize % 2) as f32;
             layout.figure(art("pointer").frame(0), xy(cell), lift).depth = i64::MAX;
         }
     }
@@ -297,7 +362,10 @@ impl Battlefield {
 /// The cells that a unit can aim an action at, from any cell that it can still reach.
 fn targets(battle: &Battle, id: UnitId, action: Action) -> Vec<Pos> {
     let (unit, stops) = (battle.unit(id), battle.stops(id));
-    let mut cells: Vec<_> = stops.iter().flat_map(|&stop| battle.targets(id, stop, action).filter(move |&at| at != stop || stop == unit.at)).collect();
+    let mut cells: Vec<_> = stops
+        .iter()
+        .flat_map(|&stop| battle.targets(id, stop, action).filter(move |&at| at != stop || stop == unit.at))
+        .collect();
     cells.sort_by_key(|&at| (battle.unit_at(at).is_none(), at.distance(unit.at), at));
     cells.dedup();
     cells
@@ -316,7 +384,9 @@ impl Scene for Battlefield {
                 self.dragging = self.dragging.map(|from| if by.is_some() { to } else { from });
                 by.into_iter().for_each(|by| self.theatre.update(&Input::Pan(by), cx));
             }
-            Input::Tap(_) | Input::Confirm if !self.takes_orders() || self.theatre.view.shown.is_computers_turn() => self.theatre.view.pace = HURRIED,
+            Input::Tap(_) | Input::Confirm if !self.takes_orders() || self.theatre.view.shown.is_computers_turn() => {
+                self.theatre.view.pace = HURRIED
+            }
             Input::Hover(at) => self.point_at(self.theatre.cell_at(at)),
             Input::Tap(at) => {
                 self.theatre.view.advance(f32::INFINITY, cx);
@@ -327,9 +397,9 @@ impl Scene for Battlefield {
                 None => return self.command(Word::NextUnit, cx),
             },
             Input::Arrow(dir) => {
- let first = self.battle().ready().next().map(|id| self.battle().unit(id).at);
- self.look(self.cursor.map(|cell| cell + dir).or(first));
-}
+                let first = self.battle().ready().next().map(|id| self.battle().unit(id).at);
+                self.look(self.cursor.map(|cell| cell + dir).or(first));
+            }
             _ => {}
         }
         Next::Stay
@@ -341,11 +411,22 @@ impl Scene for Battlefield {
         let turn = shown.last_turn.map_or(shown.turn.to_string(), |last| format!("{}/{last}", shown.turn.min(last)));
         hud::top(ui, Word::Pause, fight::aim_word(battle).text(), &Word::TurnNumber.with(&[&turn]));
         if let Some(victory) = &self.ended {
-            return battle_panels::result(ui, battle, victory.as_ref().zip(self.chapter.as_ref().map(|(_, chapter)| chapter)), !self.fight.replay.is_empty());
+            return battle_panels::result(
+                ui,
+                battle,
+                victory.as_ref().zip(self.chapter.as_ref().map(|(_, chapter)| chapter)),
+                !self.fight.replay.is_empty(),
+            );
         }
         let mut tools = hud::undo_redo(&self.history);
-        tools.extend([Button::tool(Word::Rewind, "rewind").enabled(self.history.can_undo()), Button::tool(Word::Danger, "danger").key('t').lit(self.danger.is_some())]);
-        tools.extend([Button::tool(Word::NextUnit, "player").key('n'), Button::tool(Word::EndTurn, "end_turn").key('e')].map(|tool| tool.enabled(self.takes_orders())));
+        tools.extend([
+            Button::tool(Word::Rewind, "rewind").enabled(self.history.can_undo()),
+            Button::tool(Word::Danger, "danger").key('t').lit(self.danger.is_some()),
+        ]);
+        tools.extend(
+            [Button::tool(Word::NextUnit, "player").key('n'), Button::tool(Word::EndTurn, "end_turn").key('e')]
+                .map(|tool| tool.enabled(self.takes_orders())),
+        );
         hud::tools(ui, tools);
         if let Some(side) = view.banner() {
             return battle_panels::announce(ui, battle, side);
@@ -358,7 +439,8 @@ impl Scene for Battlefield {
         }
         let lesson = self.lesson().map(|lesson| lesson.on(ui.device));
         let again = self.preview.as_ref().filter(|_| ui.device == Device::Touch).map(|_| Word::TapAgain.text());
-        let advice = self.picked.zip(self.aiming).and_then(|(id, action)| battle_panels::describe(battle.unit(id), action));
+        let advice =
+            self.picked.zip(self.aiming).and_then(|(id, action)| battle_panels::describe(battle.unit(id), action));
         advice.or(again).or(lesson).into_iter().for_each(|text| ui.note(room, 1.0, text, colour::PAPER));
         match (&self.preview, self.cursor) {
             (Some(Preview { after: Some(after), .. }), _) => battle_panels::forecast(ui, battle, after, named),
@@ -371,7 +453,8 @@ impl Scene for Battlefield {
     }
 
     fn draw(&self, gfx: &mut Gfx) {
-        let after = self.preview.as_ref().and_then(|preview| preview.after.as_ref()).filter(|_| !self.theatre.view.is_busy());
+        let after =
+            self.preview.as_ref().and_then(|preview| preview.after.as_ref()).filter(|_| !self.theatre.view.is_busy());
         self.theatre.draw(gfx, after, |layout| self.marks(layout));
     }
 
@@ -380,6 +463,9 @@ impl Scene for Battlefield {
     }
 
     fn pause_items(&self) -> Option<Vec<Button>> {
-        Some(vec![Button::new(Word::Restart).icon("restart").enabled(self.history.can_restart()), Button::new(Word::Share).icon("share")])
+        Some(vec![
+            Button::new(Word::Restart).icon("restart").enabled(self.history.can_restart()),
+            Button::new(Word::Share).icon("share"),
+        ])
     }
 }

@@ -44,7 +44,11 @@ impl Scene for Battles {
                 let (chapter, difficulty) = (index as usize, self.difficulty);
                 let fight = Fight::chapter(&self.chapters, chapter, difficulty, &self.campaign);
                 let begun = cx.store.bytes(&fight.key()).is_some();
-                return Next::Go(if begun { Route::Battle(fight) } else { Route::Story { chapter, difficulty, after: false } });
+                return Next::Go(if begun {
+                    Route::Battle(fight)
+                } else {
+                    Route::Story { chapter, difficulty, after: false }
+                });
             }
             _ => {}
         }
@@ -54,7 +58,11 @@ impl Scene for Battles {
                 title: format!("{}. {}", index + 1, fight::title(&chapter.battle.map)),
                 note: won.map(|won| difficulty_word(won.difficulty).text().to_owned()).unwrap_or_default(),
                 picture: Some(thumbnail(&chapter.battle.to_map(), &MapArt::default(), Projection::ISOMETRIC, room)),
-                badges: won.iter().flat_map(|won| [won.whole, won.swift]).map(|earned| art("medal").frame(3 * usize::from(earned))).collect(),
+                badges: won
+                    .iter()
+                    .flat_map(|won| [won.whole, won.swift])
+                    .map(|earned| art("medal").frame(3 * usize::from(earned)))
+                    .collect(),
                 locked: self.campaign.party_for(&self.chapters, index).is_none(),
             }
         });
@@ -63,8 +71,16 @@ impl Scene for Battles {
 
     fn widgets(&self, ui: &mut Ui) {
         let difficulty = Button::new(Word::Difficulty).label(difficulty_word(self.difficulty).text());
-        let won = Word::WonOf.with(&[&self.chapters.iter().filter_map(|chapter| self.campaign.won(chapter)).count(), &self.chapters.len()]);
-        self.gallery.widgets(ui, Word::Tactics.text(), &won, vec![difficulty, Button::new(Word::Skirmish).icon("attack")]);
+        let won = Word::WonOf.with(&[
+            &self.chapters.iter().filter_map(|chapter| self.campaign.won(chapter)).count(),
+            &self.chapters.len(),
+        ]);
+        self.gallery.widgets(
+            ui,
+            Word::Tactics.text(),
+            &won,
+            vec![difficulty, Button::new(Word::Skirmish).icon("attack")],
+        );
     }
 
     fn draw(&self, gfx: &mut Gfx) {

@@ -19,7 +19,10 @@ struct Choice {
 
 impl Choice {
     fn battle(self) -> Battle {
-        Battle::new(skirmish::generate(self.seed as u64, skirmish::SIDE, skirmish::ARMY), self.rival.map(Difficulty::wits))
+        Battle::new(
+            skirmish::generate(self.seed as u64, skirmish::SIDE, skirmish::ARMY),
+            self.rival.map(Difficulty::wits),
+        )
     }
 }
 
@@ -58,12 +61,20 @@ impl Scene for Skirmish {
 
     fn widgets(&self, ui: &mut Ui) {
         hud::top(ui, Word::Back, Word::Skirmish.text(), "");
-        let levels = (0..).zip(Difficulty::ALL).map(|(index, level)| Button::pick(Word::Difficulty, index, difficulty_word(level).text()).lit(self.choice.rival == Some(level)));
-        let second = Button::pick(Word::Difficulty, 3, Word::TwoPlayers.text()).icon("players").face(Face::Icon).lit(self.choice.rival.is_none());
+        let levels = (0..).zip(Difficulty::ALL).map(|(index, level)| {
+            Button::pick(Word::Difficulty, index, difficulty_word(level).text()).lit(self.choice.rival == Some(level))
+        });
+        let second = Button::pick(Word::Difficulty, 3, Word::TwoPlayers.text())
+            .icon("players")
+            .face(Face::Icon)
+            .lit(self.choice.rival.is_none());
         let rows = vec![
             Row::Stepper(Word::Field, self.choice.seed.to_string()),
             Row::Buttons(levels.chain([second]).collect()),
-            Row::Buttons(vec![Button::new(Word::Random).icon("shuffle"), Button::new(Word::Start).icon("play").lit(true)]),
+            Row::Buttons(vec![
+                Button::new(Word::Random).icon("shuffle"),
+                Button::new(Word::Start).icon("play").lit(true),
+            ]),
         ];
         ui.sheet(Word::Skirmish.text(), rows, Vec2::ONE, None);
     }

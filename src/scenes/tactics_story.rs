@@ -22,7 +22,10 @@ pub struct Story {
 impl Story {
     pub fn new(index: usize, difficulty: Difficulty, after: bool, cx: &mut Cx) -> Story {
         let chapters = chapter::campaign();
-        let (chapter, fight) = (&chapters[index], Fight::chapter(&chapters, index, difficulty, &cx.store.load(CAMPAIGN).unwrap_or_default()));
+        let (chapter, fight) = (
+            &chapters[index],
+            Fight::chapter(&chapters, index, difficulty, &cx.store.load(CAMPAIGN).unwrap_or_default()),
+        );
         let (mut cast, beats) = (fight.start.clone(), if after { &chapter.afterword } else { &chapter.story });
         for (unit, entrance) in cast.units.iter_mut().zip(chapter.entrances()) {
             unit.at = if after { unit.at } else { entrance };
@@ -30,7 +33,12 @@ impl Story {
         }
         let mut theatre = Theatre::new(&cast, cx);
         (theatre.view.pace, theatre.view.health_bars) = (0.6, false);
-        Story { beats: beats.iter().rev().cloned().collect(), theatre, then: (!after).then_some(fight), is_ending: after && index + 1 == chapters.len() }
+        Story {
+            beats: beats.iter().rev().cloned().collect(),
+            theatre,
+            then: (!after).then_some(fight),
+            is_ending: after && index + 1 == chapters.len(),
+        }
     }
 
     fn speech(&self) -> Option<(UnitId, &str)> {
@@ -52,7 +60,9 @@ impl Scene for Story {
             _ => {}
         }
         let view = &mut self.theatre.view;
-        if let Some(Beat::Walk(unit, route)) = self.beats.pop_if(|beat| matches!(beat, Beat::Walk(..)) && !view.is_busy()) {
+        if let Some(Beat::Walk(unit, route)) =
+            self.beats.pop_if(|beat| matches!(beat, Beat::Walk(..)) && !view.is_busy())
+        {
             let mut after = view.shown.clone();
             after.units[unit].at = route.iter().fold(after.units[unit].at, |at, &dir| at + dir);
             view.show(vec![Event::Walked { unit: UnitId(unit), route }], &after);
@@ -75,11 +85,19 @@ impl Scene for Story {
         let battle = &self.theatre.view.shown;
         hud::top(ui, Word::Back, &fight::title(&battle.map), "");
         if self.is_ending && self.beats.is_empty() {
-            ui.sheet(Word::TheEnd.text(), vec![Row::Text(Word::CampaignEnd.text().to_owned()), Button::new(Word::Done).lit(true).into()], Vec2::splat(0.5), None);
+            ui.sheet(
+                Word::TheEnd.text(),
+                vec![Row::Text(Word::CampaignEnd.text().to_owned()), Button::new(Word::Done).lit(true).into()],
+                Vec2::splat(0.5),
+                None,
+            );
             return;
         }
         let mut room = ui.screen.rect().inset(GAP);
-        ui.button(Rect::new(room.right() - ui.screen.button, room.y, ui.screen.button, ui.screen.button), Button { key: Some(crate::kit::input::Key::Escape), ..Button::tool(Word::Skip, "last") });
+        ui.button(
+            Rect::new(room.right() - ui.screen.button, room.y, ui.screen.button, ui.screen.button),
+            Button { key: Some(crate::kit::input::Key::Escape), ..Button::tool(Word::Skip, "last") },
+        );
         let Some((speaker, line)) = self.speech() else { return };
         let (unit, width) = (battle.unit(speaker), room.w.min(340.0));
         let height = (font::wrap(line, width - 50.0).len() as f32 + 1.0).max(3.0) * LINE + 2.0 * PAD;
@@ -96,7 +114,9 @@ impl Scene for Story {
     fn draw(&self, gfx: &mut Gfx) {
         let speaker = self.speech().map(|(id, _)| self.theatre.view.shown.unit(id)).filter(|unit| unit.is_on_field());
         self.theatre.draw(gfx, None, |layout| {
-            speaker.into_iter().for_each(|unit| layout.figure(art("pointer").frame(0), xy(unit.at), 31.0).depth = i64::MAX);
+            speaker
+                .into_iter()
+                .for_each(|unit| layout.figure(art("pointer").frame(0), xy(unit.at), 31.0).depth = i64::MAX);
         });
     }
 

@@ -12,7 +12,8 @@ use crate::kit::reel::Reel;
 use crate::kit::shelf::Shelf;
 use crate::rules::daily::Daily;
 
-const GAMES: [(Word, Word); 3] = [(Word::Island, Word::PushCount), (Word::Slide, Word::MoveCount), (Word::Tactics, Word::TurnCount)];
+const GAMES: [(Word, Word); 3] =
+    [(Word::Island, Word::PushCount), (Word::Slide, Word::MoveCount), (Word::Tactics, Word::TurnCount)];
 
 pub struct Today {
     day: u32,
@@ -26,7 +27,13 @@ pub struct Today {
 impl Today {
     pub fn new(cx: &mut Cx) -> Today {
         let day = (crate::platform::now() / 86_400.0) as u32;
-        Today { day, days: cx.store.load(DAYS).unwrap_or_default(), daily: Daily::new(day, &date(day)), gallery: Gallery::new(GAMES.len(), None), playing: 0 }
+        Today {
+            day,
+            days: cx.store.load(DAYS).unwrap_or_default(),
+            daily: Daily::new(day, &date(day)),
+            gallery: Gallery::new(GAMES.len(), None),
+            playing: 0,
+        }
     }
 
     fn score(&self, game: usize) -> Option<String> {
@@ -34,8 +41,14 @@ impl Today {
     }
 
     fn summary(&self) -> String {
-        let parts = (0..3).map(|game| format!("{} {}", GAMES[game].0.text(), self.score(game).unwrap_or("-".to_owned())));
-        format!("Gridcade {}: {}. {}", date(self.day), parts.collect::<Vec<_>>().join(", "), Word::Streak.with(&[&self.days.streak(self.day)]))
+        let parts =
+            (0..3).map(|game| format!("{} {}", GAMES[game].0.text(), self.score(game).unwrap_or("-".to_owned())));
+        format!(
+            "Gridcade {}: {}. {}",
+            date(self.day),
+            parts.collect::<Vec<_>>().join(", "),
+            Word::Streak.with(&[&self.days.streak(self.day)])
+        )
     }
 }
 
@@ -46,7 +59,9 @@ impl Scene for Today {
                 self.playing = game as usize;
                 return match (game, self.daily.puzzle()) {
                     (0, None) => Next::Stay,
-                    (0, Some((island, solution))) => Next::Go(Route::Level(Shelf::single(island.clone(), Some(solution.clone())), 0)),
+                    (0, Some((island, solution))) => {
+                        Next::Go(Route::Level(Shelf::single(island.clone(), Some(solution.clone())), 0))
+                    }
                     (1, _) => Next::Go(Route::SlideChallenge(self.daily.board.clone(), Vec::new())),
                     _ => Next::Go(Route::Battle(Fight::skirmish(self.daily.battle.clone()))),
                 };
@@ -70,7 +85,10 @@ impl Scene for Today {
         self.gallery.update(input, cx, |cx, game, room| Card {
             title: GAMES[game].0.text().to_owned(),
             picture: match game {
-                0 => self.daily.puzzle().map(|(island, _)| thumbnail(&island.to_map(), &MapArt::default(), Projection::TOP_DOWN, room)),
+                0 => self
+                    .daily
+                    .puzzle()
+                    .map(|(island, _)| thumbnail(&island.to_map(), &MapArt::default(), Projection::TOP_DOWN, room)),
                 1 => Reel::scene("reef", cx).glimpse(),
                 _ => Some(thumbnail(&self.daily.battle.to_map(), &MapArt::default(), Projection::ISOMETRIC, room)),
             },
@@ -82,7 +100,10 @@ impl Scene for Today {
     }
 
     fn widgets(&self, ui: &mut Ui) {
-        let copy = Button::new(Word::Copy).label(Word::CopyResult.text()).icon("copy").enabled(self.days.0.contains_key(&self.day));
+        let copy = Button::new(Word::Copy)
+            .label(Word::CopyResult.text())
+            .icon("copy")
+            .enabled(self.days.0.contains_key(&self.day));
         let title = format!("{} {}", Word::Today.text(), date(self.day));
         self.gallery.widgets(ui, &title, &Word::Streak.with(&[&self.days.streak(self.day)]), vec![copy]);
     }

@@ -99,7 +99,11 @@ fn indoors(letters: &Grid<u8>) -> Grid<bool> {
 pub fn rows_of(island: &Island) -> Option<String> {
     let mut board = String::new();
     for at in positions(island.map().size()) {
-        let shore = || Dir::ALL.iter().any(|&dir| !matches!(island.field.ground(at + dir), Role::Water | Role::Wall | Role::Mountain | Role::Forest));
+        let shore = || {
+            Dir::ALL.iter().any(|&dir| {
+                !matches!(island.field.ground(at + dir), Role::Water | Role::Wall | Role::Mountain | Role::Forest)
+            })
+        };
         board.push(match (island.field.ground(at), island.field.chip(at), at == island.hero) {
             (Role::Ice | Role::Plate | Role::Gate | Role::Exit, ..) => return None,
             (_, Some(chip), _) if chip != Chip::Crate => return None,

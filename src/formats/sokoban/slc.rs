@@ -14,12 +14,16 @@ pub fn read(text: &str) -> Result<Collection, Fault> {
         author: find("LevelCollection").map(|node| attribute(node, "Copyright")).unwrap_or_default(),
         comments: lines.map(one_line).filter(|line| !line.is_empty()).collect(),
     };
-    Ok(Collection { about, levels: document.descendants().filter(|node| node.has_tag_name("Level")).map(level).collect() })
+    Ok(Collection {
+        about,
+        levels: document.descendants().filter(|node| node.has_tag_name("Level")).map(level).collect(),
+    })
 }
 
 fn level(node: Node) -> Level {
     let rows = node.children().filter(|row| row.has_tag_name("L"));
-    let rows: Vec<_> = rows.map(|row| row.text().filter(|text| !text.trim().is_empty()).unwrap_or("-").trim_end()).collect();
+    let rows: Vec<_> =
+        rows.map(|row| row.text().filter(|text| !text.trim().is_empty()).unwrap_or("-").trim_end()).collect();
     let about = About { title: attribute(node, "Id"), author: attribute(node, "Copyright"), comments: Vec::new() };
     Level { about, board: rows.join("\n"), games: Vec::new() }
 }

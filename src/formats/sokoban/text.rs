@@ -40,7 +40,9 @@ fn blocks<'a>(lines: &[&'a str]) -> Vec<Block<'a>> {
     while let Some(&kind) = kinds.get(at) {
         let run = |inside: &[Line]| kinds[at..].iter().take_while(|kind| inside.contains(kind)).count();
         let length = match kind {
-            Line::Row => kinds[at..at + run(&[Line::Row, Line::EmptyRow])].iter().rposition(|&k| k == Line::Row).unwrap_or(0) + 1,
+            Line::Row => {
+                kinds[at..at + run(&[Line::Row, Line::EmptyRow])].iter().rposition(|&k| k == Line::Row).unwrap_or(0) + 1
+            }
             Line::Moves => run(&[Line::Moves]),
             Line::EmptyRow | Line::Note => 1,
         };
@@ -48,7 +50,10 @@ fn blocks<'a>(lines: &[&'a str]) -> Vec<Block<'a>> {
         at += length;
         // A rule of `#` or a title such as `#50 (3)` is no board, and no moves come before one.
         let has = |letters: &[char]| block.iter().any(|line| line.contains(letters));
-        let is_board = kind == Line::Row && has(&['#']) && has(&['@', '+', 'p', 'P', '$', 'b', '.']) && (length > 1 || has(&['|', '@']));
+        let is_board = kind == Line::Row
+            && has(&['#'])
+            && has(&['@', '+', 'p', 'P', '$', 'b', '.'])
+            && (length > 1 || has(&['|', '@']));
         if !in_comment && (is_board || (kind == Line::Moves && !blocks.is_empty())) {
             blocks.push(Block { kind, before: std::mem::take(&mut before), lines: block.to_vec() });
             continue;
@@ -84,10 +89,13 @@ fn bare(line: &str) -> &str {
 fn take_title(text: &mut Vec<&str>) -> Option<String> {
     let last = text.iter().rposition(|line| !bare(line).is_empty())?;
     // A name in quotes may follow a level's number.
-    let first = if last > 0 && bare(text[last]).starts_with('\'') && text[last - 1].starts_with(';') { last - 1 } else { last };
-    let keyed = field(text[last]).is_some_and(|(key, _)| ["title", "author", "collection", "comment", "commentend", "id"].contains(&&*key));
+    let first =
+        if last > 0 && bare(text[last]).starts_with('\'') && text[last - 1].starts_with(';') { last - 1 } else { last };
+    let keyed = field(text[last])
+        .is_some_and(|(key, _)| ["title", "author", "collection", "comment", "commentend", "id"].contains(&&*key));
     let apart = first == 0 || bare(text[first - 1]).is_empty();
-    (apart && !keyed && classify(text[last]) != Line::EmptyRow).then(|| text.drain(first..=last).map(bare).collect::<Vec<_>>().join(" "))
+    (apart && !keyed && classify(text[last]) != Line::EmptyRow)
+        .then(|| text.drain(first..=last).map(bare).collect::<Vec<_>>().join(" "))
 }
 
 fn add_notes(about: &mut About, text: &[&str]) {
@@ -113,7 +121,9 @@ pub fn read(text: &str) -> Collection {
     let is_title = |line: &&str| field(line).is_some_and(|(key, _)| key == "title");
     let last_board = blocks.iter().rposition(|block| block.kind == Line::Row).unwrap_or(0);
     let leading = |block: &Block| block.before.iter().rev().take_while(|line| !line.is_empty()).any(is_title);
-    let titles_lead = leading(&blocks[0]) && leading(&blocks[last_board]) && !blocks[last_board + 1..].iter().any(|b| b.before.iter().any(is_title));
+    let titles_lead = leading(&blocks[0])
+        && leading(&blocks[last_board])
+        && !blocks[last_board + 1..].iter().any(|b| b.before.iter().any(is_title));
     let mut collection = Collection::default();
     for Block { kind, before, lines } in &mut blocks {
         let mut about = About::default();
@@ -122,7 +132,8 @@ pub fn read(text: &str) -> Collection {
             add_notes(&mut about, &before.split_off(start));
         } else if *kind != Line::Note {
             // A line that clings to the board above it and not to this one is that board's note.
-            let clings = !collection.levels.is_empty() && before.len() > 1 && before[1..].iter().all(|line| line.is_empty());
+            let clings =
+                !collection.levels.is_empty() && before.len() > 1 && before[1..].iter().all(|line| line.is_empty());
             about.title = if clings { None } else { take_title(before) }.unwrap_or_default();
         }
         add_notes(collection.levels.last_mut().map_or(&mut collection.about, |level| &mut level.about), before);
@@ -144,21 +155,31 @@ pub fn write(collection: &Collection) -> String {
     write_notes(&mut out, "Collection", &collection.about);
     for level in &collection.levels {
         out.push('\n');
-        let rows = board::rows(&level.board).map(|rows| rows.iter().map(|row| String::from_utf8_lossy(row).into_owned()).collect());
+        let rows = board::rows(&level.board)
+            .map(|rows| rows.iter().map(|row| String::from_utf8_lossy(row).into_owned()).collect());
         for row in rows.unwrap_or_else(|| vec![level.board.clone()]) {
             let _ = writeln!(out, "{}", if row.is_empty() { "-" } else { &row });
         }
         write_notes(&mut out, "Title", &level.about);
         for (title, moves) in &level.games {
-            let plain = board::moves(moves).and_then(|dirs| level.island().ok()?.notation(&dirs)).filter(|_| !moves.contains('*'));
-            let _ = write!(out, "\n{}\n{}\n", if title.is_empty() { "Solution" } else { title }, plain.as_ref().unwrap_or(moves));
+            let plain = board::moves(moves)
+                .and_then(|dirs| level.island().ok()?.notation(&dirs))
+                .filter(|_| !moves.contains('*'));
+            let _ = write!(
+                out,
+                "\n{}\n{}\n",
+                if title.is_empty() { "Solution" } else { title },
+                plain.as_ref().unwrap_or(moves)
+            );
         }
     }
     out
 }
 
 fn write_notes(out: &mut String, title_key: &str, about: &About) {
-    for (key, value) in [(title_key, &about.title), ("Author", &about.author)].into_iter().filter(|(_, value)| !value.is_empty()) {
+    for (key, value) in
+        [(title_key, &about.title), ("Author", &about.author)].into_iter().filter(|(_, value)| !value.is_empty())
+    {
         let _ = writeln!(out, "{key}: {value}");
     }
     // The block keeps a comment from being read back as a title, a board or moves.

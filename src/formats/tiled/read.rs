@@ -5,7 +5,9 @@ use super::{STAMP, Stamp};
 use crate::formats::{Fault, fingerprint, picture, read_at_most};
 use crate::grid::{Grid, Pos, pos, positions};
 use crate::rules::history::Game;
-use crate::rules::map::{Cut, Layer, MAX_HEIGHT, MAX_LAYERS, MAX_SIDE, MAX_TILE_ID, MAX_TILES, Map, Omission, Role, Shape, Tile, Tileset};
+use crate::rules::map::{
+    Cut, Layer, MAX_HEIGHT, MAX_LAYERS, MAX_SIDE, MAX_TILE_ID, MAX_TILES, Map, Omission, Role, Shape, Tile, Tileset,
+};
 use base64::Engine;
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -30,12 +32,24 @@ struct Reader<'a> {
 
 pub fn read(bytes: &[u8], fetch: Fetch) -> Result<Imported, Fault> {
     let root = tree::parse(bytes)?;
-    let mut map = Map { shape: shape(&root)?, cell: size_of(&root, "tile"), layers: Vec::new(), ..Map::new(pos(1, 1), Role::Grass) };
+    let mut map = Map {
+        shape: shape(&root)?,
+        cell: size_of(&root, "tile"),
+        layers: Vec::new(),
+        ..Map::new(pos(1, 1), Role::Grass)
+    };
     let mut layers = Vec::new();
     flatten(&root, &Layer::new("", Grid::new(pos(1, 1), Tile::NONE)), &mut layers, &mut map);
     let (corner, size) = extent(&root, &layers)?;
     map.heights = Rc::new(Grid::new(size, 0));
-    let mut reader = Reader { fetch, map, art: BTreeMap::new(), missing: Vec::new(), stamps: BTreeMap::new(), firsts: BTreeMap::new() };
+    let mut reader = Reader {
+        fetch,
+        map,
+        art: BTreeMap::new(),
+        missing: Vec::new(),
+        stamps: BTreeMap::new(),
+        firsts: BTreeMap::new(),
+    };
     reader.note_extras(&root);
     let mut tilesets: Vec<_> = root.list("tilesets").iter().collect();
     tilesets.sort_by_key(|set| set.whole("firstgid"));
@@ -57,7 +71,11 @@ fn size_of(value: &Value, prefix: &str) -> Pos {
 }
 
 fn property<'a>(value: &'a Value, name: &str) -> Option<&'a str> {
-    value.list("properties").iter().find(|property| property.text("name") == name).map(|property| property.text("value"))
+    value
+        .list("properties")
+        .iter()
+        .find(|property| property.text("name") == name)
+        .map(|property| property.text("value"))
 }
 
 /// Reads `#RRGGBB` or `#AARRGGBB`, with or without the `#`, as RGBA.
@@ -68,10 +86,16 @@ fn colour(text: &str) -> Option<[u8; 4]> {
 }
 
 fn shape(root: &Value) -> Result<Shape, Fault> {
-    let staggered = |side| Shape::Staggered { columns: root.text("staggeraxis") == "x", even: root.text("staggerindex") == "even", side };
+    let staggered = |side| Shape::Staggered {
+        columns: root.text("staggeraxis") == "x",
+        even: root.text("staggerindex") == "even",
+        side,
+    };
     match root.text("orientation") {
         "isometric" => Ok(Shape::Isometric),
-        "orthogonal" => Ok(Shape::Orthogonal { backward: ["left", "up"].map(|way| root.text("renderorder").contains(way)) }),
+        "orthogonal" => {
+            Ok(Shape::Orthogonal { backward: ["left", "up"].map(|way| root.text("renderorder").contains(way)) })
+        }
         "staggered" => Ok(staggered(None)),
         "hexagonal" => Ok(staggered(Some(root.whole("hexsidelength")))),
         other => Err(Fault::damaged(format!("unknown orientation \"{other}\""))),
@@ -85,7 +109,8 @@ fn flatten<'a>(parent: &'a Value, group: &Layer, layers: &mut Vec<(&'a Value, La
         tint[3] *= source.number("opacity").filter(|opacity| (0.0..1.0).contains(opacity)).unwrap_or(1.0) as f32;
         let layer = Layer {
             name: source.text("name").to_owned(),
-            offset: [0, 1].map(|axis| group.offset[axis] + source.number(["offsetx", "offsety"][axis]).unwrap_or(0.0) as f32),
+            offset: [0, 1]
+                .map(|axis| group.offset[axis] + source.number(["offsetx", "offsety"][axis]).unwrap_or(0.0) as f32),
             tint: std::array::from_fn(|part| group.tint[part] * tint[part]),
             visible: group.visible && source.number("visible") != Some(0.0),
             ..group.clone()
@@ -114,7 +139,12 @@ fn extent(root: &Value, layers: &[(&Value, Layer)]) -> Result<(Pos, Pos), Fault>
     match width.min(height) {
         ..1 => Err(Fault::damaged("it has no size")),
         // The layer of pieces that Builder writes does not count.
-        _ if width.max(height) > MAX_SIDE || layers.len() > MAX_LAYERS + 1 || layers.len().saturating_sub(1) * (width * height) as usize > MAX_TILES => Err(Fault::MapTooLarge),
+        _ if width.max(height) > MAX_SIDE
+            || layers.len() > MAX_LAYERS + 1
+            || layers.len().saturating_sub(1) * (width * height) as usize > MAX_TILES =>
+        {
+            Err(Fault::MapTooLarge)
+        }
         _ => Ok((pos(x, y), pos(width, height))),
     }
 }
@@ -148,10 +178,15 @@ impl Reader<'_> {
             let Some(bytes) = self.file(source)? else { return Ok(()) };
             *loaded = tree::parse(&bytes).map_err(|fault| Fault::In(source.to_owned(), fault.into()))?;
         }
-        let (set, folder) = (if source.is_empty() { entry } else { &*loaded }, &source[..source.rfind(['/', '\\']).map_or(0, |at| at + 1)]);
+        let (set, folder) = (
+            if source.is_empty() { entry } else { &*loaded },
+            &source[..source.rfind(['/', '\\']).map_or(0, |at| at + 1)],
+        );
         let tiles = set.list("tiles").iter().map(|tile| (Tile(tile.whole("id") as u32).id(), tile));
         if property(set, STAMP).is_some() {
-            self.stamps.extend(tiles.filter_map(|(index, tile)| Some((first_id.wrapping_add(index), serde_json::from_str(property(tile, STAMP)?).ok()?))));
+            self.stamps.extend(tiles.filter_map(|(index, tile)| {
+                Some((first_id.wrapping_add(index), serde_json::from_str(property(tile, STAMP)?).ok()?))
+            }));
             return Ok(());
         }
         let first = self.map.next_tile_id();
@@ -173,8 +208,13 @@ impl Reader<'_> {
                 Some(role) => _ = self.map.roles.insert(first + index, role),
                 None => self.map.omitted.extend((!class.is_empty()).then_some(Omission::Properties)),
             }
-            let frames = tile.list("animation").iter().map(|frame| (first + Tile(frame.whole("tileid") as u32).id(), frame.whole("duration") as u32));
-            self.map.animations.extend(Some((first + index, frames.collect::<Vec<_>>())).filter(|(_, frames)| !frames.is_empty()));
+            let frames = tile
+                .list("animation")
+                .iter()
+                .map(|frame| (first + Tile(frame.whole("tileid") as u32).id(), frame.whole("duration") as u32));
+            self.map
+                .animations
+                .extend(Some((first + index, frames.collect::<Vec<_>>())).filter(|(_, frames)| !frames.is_empty()));
         }
         Ok(())
     }
@@ -193,9 +233,20 @@ impl Reader<'_> {
         };
         let (offset, art) = (pos(set["tileoffset"].whole("x"), set["tileoffset"].whole("y")), fingerprint(&bytes));
         let fit = set.text("tilerendersize") == "grid";
-        self.map.tilesets.push(Tileset { name: set.text("name").to_owned(), art: art.clone(), cut, first, offset, fit });
+        self.map.tilesets.push(Tileset {
+            name: set.text("name").to_owned(),
+            art: art.clone(),
+            cut,
+            first,
+            offset,
+            fit,
+        });
         self.art.insert(art, bytes);
-        if cut.is_sound() && first < MAX_TILE_ID { Ok(()) } else { Err(Fault::damaged("a tileset's sizes make no sense")) }
+        if cut.is_sound() && first < MAX_TILE_ID {
+            Ok(())
+        } else {
+            Err(Fault::damaged("a tileset's sizes make no sense"))
+        }
     }
 
     fn layer(&mut self, source: &Value, mut layer: Layer, corner: Pos) -> Result<(), Fault> {
@@ -207,11 +258,15 @@ impl Reader<'_> {
             if size.x.min(size.y) < 0 || size.x.max(size.y) > MAX_SIDE {
                 return Err(Fault::MapTooLarge);
             }
-            let ids = ids(source, &part["data"], (size.x * size.y) as usize).map_err(|fault| Fault::In(layer.name.clone(), fault.into()))?;
+            let ids = ids(source, &part["data"], (size.x * size.y) as usize)
+                .map_err(|fault| Fault::In(layer.name.clone(), fault.into()))?;
             let shift = pos(part.whole("x").saturating_sub(corner.x), part.whole("y").saturating_sub(corner.y));
-            for (at, id) in positions(size).map(|at| pos(at.x.saturating_add(shift.x), at.y.saturating_add(shift.y))).zip(ids) {
+            for (at, id) in
+                positions(size).map(|at| pos(at.x.saturating_add(shift.x), at.y.saturating_add(shift.y))).zip(ids)
+            {
                 if Tile(id).id() != 0 && tiles.contains(at) {
-                    tiles[at] = self.tile(Tile(id), at).ok_or_else(|| Fault::WrongTile(Tile(id).id(), layer.name.clone()))?;
+                    tiles[at] =
+                        self.tile(Tile(id), at).ok_or_else(|| Fault::WrongTile(Tile(id).id(), layer.name.clone()))?;
                 }
             }
         }
@@ -246,19 +301,34 @@ impl Reader<'_> {
 fn ids(layer: &Value, data: &Value, count: usize) -> Result<Vec<u32>, Fault> {
     let text = data.as_str().unwrap_or_default();
     let ids: Vec<u32> = match (data.as_array(), layer.text("encoding")) {
-        (Some(list), _) => list.iter().map(|id| u32::try_from(id.as_u64()?).ok()).collect::<Option<_>>().ok_or(Fault::damaged("a tile id is no number"))?,
+        (Some(list), _) => list
+            .iter()
+            .map(|id| u32::try_from(id.as_u64()?).ok())
+            .collect::<Option<_>>()
+            .ok_or(Fault::damaged("a tile id is no number"))?,
         (None, "base64") => {
-            let packed = base64::prelude::BASE64_STANDARD.decode(text.split_ascii_whitespace().collect::<String>()).map_err(Fault::damaged)?;
+            let packed = base64::prelude::BASE64_STANDARD
+                .decode(text.split_ascii_whitespace().collect::<String>())
+                .map_err(Fault::damaged)?;
             let bytes = match layer.text("compression") {
                 "" => packed,
                 "zlib" => read_at_most(flate2::read::ZlibDecoder::new(&packed[..]), 4 * count)?,
                 "gzip" => read_at_most(flate2::read::GzDecoder::new(&packed[..]), 4 * count)?,
-                "zstd" => read_at_most(ruzstd::decoding::StreamingDecoder::new(&packed[..]).or(Err(Fault::damaged("bad zstd data")))?, 4 * count)?,
+                "zstd" => read_at_most(
+                    ruzstd::decoding::StreamingDecoder::new(&packed[..]).or(Err(Fault::damaged("bad zstd data")))?,
+                    4 * count,
+                )?,
                 other => return Err(Fault::damaged(format!("unknown compression \"{other}\""))),
             };
             bytes.as_chunks().0.iter().map(|&id| u32::from_le_bytes(id)).collect()
         }
-        _ => text.split(',').map(str::trim).filter(|id| !id.is_empty()).map(str::parse).collect::<Result<_, _>>().map_err(Fault::damaged)?,
+        _ => text
+            .split(',')
+            .map(str::trim)
+            .filter(|id| !id.is_empty())
+            .map(str::parse)
+            .collect::<Result<_, _>>()
+            .map_err(Fault::damaged)?,
     };
     if ids.len() == count { Ok(ids) } else { Err(Fault::damaged(format!("{} tiles for {count} cells", ids.len()))) }
 }

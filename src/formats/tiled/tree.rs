@@ -39,8 +39,15 @@ fn gather(node: Node, fields: &mut Map<String, Value>, depth: usize) -> Result<(
     }
     fields.extend(node.attributes().map(|attribute| (attribute.name().to_owned(), attribute.value().into())));
     if matches!(node.tag_name().name(), "data" | "chunk") && !node.children().any(|child| child.has_tag_name("chunk")) {
-        let ids: Vec<_> = node.children().filter(|tile| tile.has_tag_name("tile")).map(|tile| tile.attribute("gid").unwrap_or("0")).collect();
-        fields.insert("data".to_owned(), if ids.is_empty() { node.text().unwrap_or_default().to_owned() } else { ids.join(",") }.into());
+        let ids: Vec<_> = node
+            .children()
+            .filter(|tile| tile.has_tag_name("tile"))
+            .map(|tile| tile.attribute("gid").unwrap_or("0"))
+            .collect();
+        fields.insert(
+            "data".to_owned(),
+            if ids.is_empty() { node.text().unwrap_or_default().to_owned() } else { ids.join(",") }.into(),
+        );
         return Ok(());
     }
     for child in node.children().filter(Node::is_element) {
@@ -59,7 +66,12 @@ fn gather(node: Node, fields: &mut Map<String, Value>, depth: usize) -> Result<(
             if list == "layers" {
                 inner.insert("type".to_owned(), if tag == "layer" { "tilelayer" } else { tag }.into());
             }
-            fields.entry(list).or_insert(Value::Array(Vec::new())).as_array_mut().into_iter().for_each(|list| list.push(std::mem::take(&mut inner).into()));
+            fields
+                .entry(list)
+                .or_insert(Value::Array(Vec::new()))
+                .as_array_mut()
+                .into_iter()
+                .for_each(|list| list.push(std::mem::take(&mut inner).into()));
         }
     }
     Ok(())
@@ -102,21 +114,35 @@ fn element(out: &mut String, tag: &str, value: &Value, depth: usize) {
     let is_attribute = |key: &str| !nested.contains(&key) && !(key == "type" && matches!(tag, "map" | "layer"));
     let _ = write!(out, "{indent}<{tag}");
     for (key, field) in fields.filter(|(key, field)| is_attribute(key) && !field.is_array() && !field.is_object()) {
-        let text = field.as_bool().map(|flag| u8::from(flag).to_string()).or(field.as_str().map(escape)).unwrap_or_else(|| field.to_string());
+        let text = field
+            .as_bool()
+            .map(|flag| u8::from(flag).to_string())
+            .or(field.as_str().map(escape))
+            .unwrap_or_else(|| field.to_string());
         let _ = write!(out, " {key}=\"{text}\"");
     }
     out.push_str(">\n");
     if value["tileoffset"].is_object() {
         element(out, "tileoffset", &value["tileoffset"], depth + 1);
     }
-    for (wrapper, tag) in [("properties", "property"), ("animation", "frame")].into_iter().filter(|(list, _)| !value.list(list).is_empty()) {
+    for (wrapper, tag) in [("properties", "property"), ("animation", "frame")]
+        .into_iter()
+        .filter(|(list, _)| !value.list(list).is_empty())
+    {
         let _ = writeln!(out, "{indent} <{wrapper}>");
         value.list(wrapper).iter().for_each(|item| element(out, tag, item, depth + 2));
         let _ = writeln!(out, "{indent} </{wrapper}>");
     }
     if let Some(image) = value["image"].as_str() {
-        let key = value["transparentcolor"].as_str().map(|colour| format!(" trans=\"{}\"", &colour[1..])).unwrap_or_default();
-        let _ = writeln!(out, "{indent} <image source=\"{}\"{key} width=\"{}\" height=\"{}\"/>", escape(image), value["imagewidth"], value["imageheight"]);
+        let key =
+            value["transparentcolor"].as_str().map(|colour| format!(" trans=\"{}\"", &colour[1..])).unwrap_or_default();
+        let _ = writeln!(
+            out,
+            "{indent} <image source=\"{}\"{key} width=\"{}\" height=\"{}\"/>",
+            escape(image),
+            value["imagewidth"],
+            value["imageheight"]
+        );
     }
     if let Some(data) = value["data"].as_str() {
         let _ = writeln!(out, "{indent} <data encoding=\"base64\" compression=\"zlib\">{data}</data>");
@@ -128,6 +154,14 @@ fn element(out: &mut String, tag: &str, value: &Value, depth: usize) {
 }
 
 fn escape(text: &str) -> String {
-    let letter = |c: char| if "&<>\"\n\t".contains(c) { format!("&#{};", c as u32) } else if c.is_control() { String::new() } else { c.into() };
+    let letter = |c: char| {
+        if "&<>\"\n\t".contains(c) {
+            format!("&#{};", c as u32)
+        } else if c.is_control() {
+            String::new()
+        } else {
+            c.into()
+        }
+    };
     text.chars().map(letter).collect()
 }

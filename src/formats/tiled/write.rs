@@ -22,7 +22,12 @@ pub struct Stamp {
 impl Stamp {
     pub fn new(map: &Map, tile: Tile, height: u8) -> Stamp {
         let own = map.tileset_of(tile);
-        Stamp { tile: own.map_or(tile, |(_, index)| tile.with_id(index)), art: own.map(|(set, _)| unique_name(map, set)), height, piece: None }
+        Stamp {
+            tile: own.map_or(tile, |(_, index)| tile.with_id(index)),
+            art: own.map(|(set, _)| unique_name(map, set)),
+            height,
+            piece: None,
+        }
     }
 }
 
@@ -45,22 +50,35 @@ pub fn write(map: &Map, baked: &Baked, as_json: bool, mut art: impl FnMut(&str) 
         files.extend(files.iter().all(|file| file.0 != name).then(|| (name.clone(), bytes)));
         name
     };
-    let mut tilesets: Vec<_> = (0..map.tilesets.len()).map(|index| own_tileset(map, index, image(art(&map.tilesets[index].art)))).collect();
+    let mut tilesets: Vec<_> =
+        (0..map.tilesets.len()).map(|index| own_tileset(map, index, image(art(&map.tilesets[index].art)))).collect();
     if !baked.stamps.is_empty() {
         let tile = |(id, stamp): (usize, &Stamp)| {
-            let class = stamp.tile.built_in().filter(|_| stamp.art.is_none()).map(|role| format!("{role:?}")).unwrap_or_default();
+            let class = stamp
+                .tile
+                .built_in()
+                .filter(|_| stamp.art.is_none())
+                .map(|role| format!("{role:?}"))
+                .unwrap_or_default();
             json!({ "id": id, "type": class, "properties": stamp_property(json!(stamp).to_string()) })
         };
-        let mut set = tileset(&baked.tileset, image(baked.png.clone()), baked.stamps.iter().enumerate().map(tile).collect());
+        let mut set =
+            tileset(&baked.tileset, image(baked.png.clone()), baked.stamps.iter().enumerate().map(tile).collect());
         set["properties"] = stamp_property("baked".to_owned());
         tilesets.push(set);
     }
     // Tiled counts ids from 1 with no gaps.
     let sets: Vec<_> = map.tilesets.iter().chain([&baked.tileset]).collect();
-    let firsts: Vec<_> = sets.iter().scan(1, |next, set| Some(std::mem::replace(next, *next + set.cut.count()))).collect();
+    let firsts: Vec<_> =
+        sets.iter().scan(1, |next, set| Some(std::mem::replace(next, *next + set.cut.count()))).collect();
     tilesets.iter_mut().zip(&firsts).for_each(|(set, first)| set["firstgid"] = json!(first));
-    let renumber = |tile: Tile| sets.partition_point(|set| set.first <= tile.id()).checked_sub(1).map_or(0, |set| tile.with_id(tile.id() - sets[set].first + firsts[set]).0);
-    let layers: Vec<_> = baked.layers.iter().enumerate().map(|(index, source)| layer(index, source, &renumber)).collect();
+    let renumber = |tile: Tile| {
+        sets.partition_point(|set| set.first <= tile.id())
+            .checked_sub(1)
+            .map_or(0, |set| tile.with_id(tile.id() - sets[set].first + firsts[set]).0)
+    };
+    let layers: Vec<_> =
+        baked.layers.iter().enumerate().map(|(index, source)| layer(index, source, &renumber)).collect();
 
     let mut root = json!({
         "type": "map", "version": "1.8", "infinite": false, "nextlayerid": layers.len() + 1, "nextobjectid": 1,
@@ -72,7 +90,8 @@ pub fn write(map: &Map, baked: &Baked, as_json: bool, mut art: impl FnMut(&str) 
         Shape::Isometric => {}
         Shape::Orthogonal { backward: [left, up] } => {
             root["orientation"] = json!("orthogonal");
-            root["renderorder"] = json!(format!("{}-{}", if left { "left" } else { "right" }, if up { "up" } else { "down" }));
+            root["renderorder"] =
+                json!(format!("{}-{}", if left { "left" } else { "right" }, if up { "up" } else { "down" }));
         }
         Shape::Staggered { columns, even, side } => {
             root["orientation"] = json!(if side.is_some() { "hexagonal" } else { "staggered" });
@@ -92,17 +111,28 @@ fn stamp_property(value: String) -> Value {
 /// A stamp finds its tileset by name, so no two may share one.
 fn unique_name(map: &Map, index: usize) -> String {
     let name = &map.tilesets[index].name;
-    if map.tilesets[..index].iter().any(|earlier| earlier.name == *name) { format!("{name} ({index})") } else { name.clone() }
+    if map.tilesets[..index].iter().any(|earlier| earlier.name == *name) {
+        format!("{name} ({index})")
+    } else {
+        name.clone()
+    }
 }
 
 fn own_tileset(map: &Map, index: usize, image: String) -> Value {
     let set = Tileset { name: unique_name(map, index), ..map.tilesets[index].clone() };
     let ids = set.first..set.first + set.cut.count();
-    let described: std::collections::BTreeSet<_> = map.roles.range(ids.clone()).map(|(id, _)| id).chain(map.animations.range(ids.clone()).map(|(id, _)| id)).collect();
+    let described: std::collections::BTreeSet<_> = map
+        .roles
+        .range(ids.clone())
+        .map(|(id, _)| id)
+        .chain(map.animations.range(ids.clone()).map(|(id, _)| id))
+        .collect();
     let tile = |id: &u32| {
         let mut tile = json!({ "id": id - set.first, "type": map.roles.get(id).map(|role| format!("{role:?}")).unwrap_or_default() });
-        if let Some(frames) = map.animations.get(id).filter(|frames| frames.iter().all(|frame| ids.contains(&frame.0))) {
-            tile["animation"] = frames.iter().map(|(id, duration)| json!({ "tileid": id - set.first, "duration": duration })).collect();
+        if let Some(frames) = map.animations.get(id).filter(|frames| frames.iter().all(|frame| ids.contains(&frame.0)))
+        {
+            tile["animation"] =
+                frames.iter().map(|(id, duration)| json!({ "tileid": id - set.first, "duration": duration })).collect();
         }
         tile
     };

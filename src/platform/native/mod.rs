@@ -17,7 +17,7 @@ pub use system::*;
 pub use video::Video;
 
 use super::{Arrival, File};
-use macroquad::miniquad::{gl, window};
+use macroquad::miniquad::gl;
 use std::io::{self, Read};
 use std::sync::{LazyLock, Mutex};
 use std::time::{Duration, Instant};
@@ -62,14 +62,6 @@ pub fn page_address() -> Option<String> {
     super::BUILT_FOR_PAGE.map(str::to_owned)
 }
 
-pub fn copy(text: &str) {
-    window::clipboard_set(&text.replace('\0', ""));
-}
-
-pub fn paste() {
-    deliver(Arrival::Pasted(window::clipboard_get().unwrap_or_default()));
-}
-
 /// Waits until the next frame is due, for drivers that do not. A software renderer gets 60 frames
 /// a second, since it pays for each in CPU, and any other as many as a fast screen shows.
 pub fn pace_frame() {
@@ -78,7 +70,8 @@ pub fn pace_frame() {
         const GL_RENDERER: u32 = 0x1f01;
         // SAFETY: frames run with a current context, for which this is a static C string.
         let renderer = unsafe { std::ffi::CStr::from_ptr(gl::glGetString(GL_RENDERER).cast()) }.to_string_lossy();
-        let software = ["llvmpipe", "softpipe", "SwiftShader", "Basic Render"].iter().any(|name| renderer.contains(name));
+        let software =
+            ["llvmpipe", "softpipe", "SwiftShader", "Basic Render"].iter().any(|name| renderer.contains(name));
         Duration::from_micros(if software { 16_500 } else { 4_000 })
     });
     let mut last = LAST.lock().unwrap();

@@ -109,7 +109,9 @@ fn write_pending(folder: &Path, shared: &Mutex<Shared>) {
         let mut shared = shared.lock().unwrap();
         match result {
             Err(error) => (shared.failure, failed) = (Some(error.to_string()), true),
-            Ok(()) if shared.pending.get(key) == Some(change) && (change.is_some() || !failed) => drop(shared.pending.remove(key)),
+            Ok(()) if shared.pending.get(key) == Some(change) && (change.is_some() || !failed) => {
+                drop(shared.pending.remove(key))
+            }
             Ok(()) => {}
         }
     }

@@ -26,7 +26,9 @@ fn flood(mut cells: u64, open: u64) -> u64 {
 }
 
 fn each(cells: u64) -> impl Iterator<Item = u64> {
-    std::iter::successors(Some(cells), |rest| Some(rest & rest.wrapping_sub(1))).take_while(|&rest| rest != 0).map(|rest| rest & rest.wrapping_neg())
+    std::iter::successors(Some(cells), |rest| Some(rest & rest.wrapping_sub(1)))
+        .take_while(|&rest| rest != 0)
+        .map(|rest| rest & rest.wrapping_neg())
 }
 
 /// The most pushes that any start needs, with that start's crates and the cells that its hero can reach.
@@ -61,7 +63,9 @@ pub fn room(rng: &mut Rng, name: &str) -> Option<(u32, Island)> {
     let (ground, hero) = (rng.pick(&[Role::Grass, Role::Sand, Role::Snow]), pick(rng, reach));
     let mut map = Map { name: name.to_owned(), ..Map::new(pos(8, 8), Role::Water).top_down() };
     for at in positions(map.size()) {
-        let has = |cells: u64, at: Pos| (0..8).contains(&at.x) && (0..8).contains(&at.y) && cells >> (at.y * 8 + at.x) & 1 == 1;
+        let has = |cells: u64, at: Pos| {
+            (0..8).contains(&at.x) && (0..8).contains(&at.y) && cells >> (at.y * 8 + at.x) & 1 == 1
+        };
         if at.around().any(|near| has(room, near)) {
             map.set_role(at, ground);
         }
@@ -70,7 +74,12 @@ pub fn room(rng: &mut Rng, name: &str) -> Option<(u32, Island)> {
         } else if !has(room, at) && map.role(at) == ground {
             map.set_role(at, rng.pick(&[Role::Forest, Role::Forest, Role::Mountain]));
         }
-        map.pieces.extend([(crates, Piece::Chip(Chip::Crate)), (hero, Piece::Hero)].into_iter().filter(|piece| has(piece.0, at)).map(|piece| (at, piece.1)));
+        map.pieces.extend(
+            [(crates, Piece::Chip(Chip::Crate)), (hero, Piece::Hero)]
+                .into_iter()
+                .filter(|piece| has(piece.0, at))
+                .map(|piece| (at, piece.1)),
+        );
     }
     Some((pushes, Island::new(map).ok()?))
 }

@@ -48,7 +48,8 @@ impl Island {
         if map.size().x.max(map.size().y) > MAX_SIDE {
             return Err(Flaw::TooLarge);
         }
-        let heroes: Vec<_> = map.pieces.iter().filter(|(at, piece)| *piece == Piece::Hero && map.contains(*at)).collect();
+        let heroes: Vec<_> =
+            map.pieces.iter().filter(|(at, piece)| *piece == Piece::Hero && map.contains(*at)).collect();
         let [&(hero, _)] = heroes[..] else { return Err(Flaw::Heroes(heroes.len())) };
         let field = Field::new(&map);
         map.pieces.clear();
@@ -128,7 +129,9 @@ impl Island {
 
     /// Whether a walk from one cell to another picks up a key on its way.
     fn passes_key(&self, from: Pos, dir: Dir, to: Pos) -> bool {
-        std::iter::successors(Some(to), |&at| Some(at - dir)).take_while(|&at| at != from).any(|at| self.field.chip(at).is_some())
+        std::iter::successors(Some(to), |&at| Some(at - dir))
+            .take_while(|&at| at != from)
+            .any(|at| self.field.chip(at).is_some())
     }
 
     /// Takes a step and adds what it did to `events`. A bump returns false and changes nothing.

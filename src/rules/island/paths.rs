@@ -32,7 +32,10 @@ impl Walks {
         let mut next = 0;
         while let Some(&from) = walks.cells.get(next).filter(|&&from| !enough(from)) {
             for dir in Dir::ALL {
-                if let Some(to) = island.walk(from, dir).filter(|&to| !walks.reaches(to) && (take_keys || !island.passes_key(from, dir, to))) {
+                if let Some(to) = island
+                    .walk(from, dir)
+                    .filter(|&to| !walks.reaches(to) && (take_keys || !island.passes_key(from, dir, to)))
+                {
                     walks.came_by[to] = Some((from, dir));
                     walks.cells.push(to);
                 }

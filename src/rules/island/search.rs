@@ -1,8 +1,8 @@
 //! A breadth-first search over the rules themselves, so it knows every chip and finds the fewest pushes.
 
+use super::Island;
 use super::paths::{Walks, steps_for};
 use super::solver::Outcome;
-use super::Island;
 use crate::grid::{Dir, Pos};
 use crate::rules::chips::Chip;
 use crate::rules::map::Role;
@@ -39,20 +39,32 @@ impl Search {
         if (2 * self.queue.len() + self.seen.len()) * (cells + 100) + self.acts.len() * 40 > MEMORY {
             return Some(Outcome::GaveUp);
         }
-        let cell = |(at, chip): (Pos, &Option<Chip>)| chip.map_or(7, |chip| chip as u8) | u8::from(island.field.ground(at) == Role::Bridge) << 3 | u8::from(walks.reaches(at)) << 4;
+        let cell = |(at, chip): (Pos, &Option<Chip>)| {
+            chip.map_or(7, |chip| chip as u8)
+                | u8::from(island.field.ground(at) == Role::Bridge) << 3
+                | u8::from(walks.reaches(at)) << 4
+        };
         if !self.seen.insert(island.field.chips.iter().map(cell).collect()) {
             return None;
         }
         if island.goals_are_covered()
-            && let Some(&end) = walks.cells.iter().find(|&at| island.exits().contains(at) || (island.exits().is_empty() && island.is_won()))
+            && let Some(&end) = walks
+                .cells
+                .iter()
+                .find(|&at| island.exits().contains(at) || (island.exits().is_empty() && island.is_won()))
         {
-            let mut acts: Vec<_> = std::iter::successors(last, |&act| self.acts[act as usize].2).map(|act| self.acts[act as usize]).map(|(at, dir, _)| (at, dir)).collect();
+            let mut acts: Vec<_> = std::iter::successors(last, |&act| self.acts[act as usize].2)
+                .map(|act| self.acts[act as usize])
+                .map(|(at, dir, _)| (at, dir))
+                .collect();
             acts.reverse();
             return Some(Outcome::Solved([steps_for(&self.start, &acts)?, walks.steps_to(end)?].concat()));
         }
         let mut events = Vec::new();
         for (stand, dir) in walks.cells.iter().flat_map(|&stand| Dir::ALL.map(|dir| (stand, dir))) {
-            if island.field.chip(stand + dir).is_none() && island.walk(stand, dir).is_none_or(|to| !island.passes_key(stand, dir, to)) {
+            if island.field.chip(stand + dir).is_none()
+                && island.walk(stand, dir).is_none_or(|to| !island.passes_key(stand, dir, to))
+            {
                 continue;
             }
             let mut next = Island { hero: stand, ..island.clone() };

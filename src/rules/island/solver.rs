@@ -98,7 +98,9 @@ impl Hint {
         self.back = match self.enough {
             Some(enough) if enough == self.least => return Some(Advice::Undo(enough)),
             Some(enough) => (self.least + enough) / 2,
-            None if self.least > deepest => return Some(if self.proved { Advice::Unsolvable } else { Advice::TooHard }),
+            None if self.least > deepest => {
+                return Some(if self.proved { Advice::Unsolvable } else { Advice::TooHard });
+            }
             None => (2 * self.back).clamp(1, deepest),
         };
         (self.solver, self.begun) = (Solver::new(&self.history.back(self.back), UNDO_WORK), false);

@@ -51,11 +51,17 @@ pub(super) fn fly(ball: &mut Ball, distance: f32, lawn: &mut Field, events: &mut
             continue;
         };
         (ball.heading[axis], ball.spin) = (-ball.heading[axis], 0.0);
-        let (dir, mut happened) = ([[Dir::Left, Dir::Right], [Dir::Up, Dir::Down]][axis][usize::from(step > 0.0)], Vec::new());
+        let (dir, mut happened) =
+            ([[Dir::Left, Dir::Right], [Dir::Up, Dir::Down]][axis][usize::from(step > 0.0)], Vec::new());
         if lawn.chip(cell) == Some(Chip::Barrel) {
             lawn.explode(cell, &mut happened);
         } else {
-            lawn.shove(cell, dir, |ground, at| is_solid(ground) || at.x < RUNWAY || at.x >= size.x - RUNWAY, &mut happened);
+            lawn.shove(
+                cell,
+                dir,
+                |ground, at| is_solid(ground) || at.x < RUNWAY || at.x >= size.x - RUNWAY,
+                &mut happened,
+            );
         }
         events.extend([Event::Wall].into_iter().chain(happened.into_iter().map(Event::Chip)));
     }

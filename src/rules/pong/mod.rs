@@ -126,7 +126,16 @@ pub struct Match {
 impl Match {
     pub fn classic() -> Match {
         let (style, ball) = (Style::Classic, Ball::served(Style::Classic, CLASSIC_COURT, 0));
-        Match { style, lawn: None, adrift: 0, rackets: [CLASSIC_START; 2], ball, score: [0; 2], rally: 0, wait: SERVE_PAUSE }
+        Match {
+            style,
+            lawn: None,
+            adrift: 0,
+            rackets: [CLASSIC_START; 2],
+            ball,
+            score: [0; 2],
+            rally: 0,
+            wait: SERVE_PAUSE,
+        }
     }
 
     pub fn arcade(lawn: Field) -> Match {
@@ -135,7 +144,9 @@ impl Match {
     }
 
     pub fn court(&self) -> [f32; 2] {
-        self.lawn.as_ref().map_or(CLASSIC_COURT, |lawn| [lawn.chips.size().x, lawn.chips.size().y].map(|cells| cells as f32 * lawn::CELL))
+        self.lawn.as_ref().map_or(CLASSIC_COURT, |lawn| {
+            [lawn.chips.size().x, lawn.chips.size().y].map(|cells| cells as f32 * lawn::CELL)
+        })
     }
 
     /// The `x` of the middle of the left (0) or the right (1) racket.
@@ -181,7 +192,8 @@ impl Match {
         if !(-BALL / 2.0..court[0] + BALL / 2.0).contains(&self.ball.at[0]) {
             let side = usize::from(self.ball.at[0] < 0.0);
             self.score[side] += 1;
-            (self.ball, self.rally, self.adrift, self.wait) = (Ball::served(self.style, court, side), 0, 0, SERVE_PAUSE);
+            (self.ball, self.rally, self.adrift, self.wait) =
+                (Ball::served(self.style, court, side), 0, 0, SERVE_PAUSE);
             events.push(Event::Point { side });
         }
         events

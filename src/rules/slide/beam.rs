@@ -77,13 +77,18 @@ impl Beam {
             let far = home.distance(last) as f32 / (last.x + last.y) as f32;
             if tile == 0 { 0 } else { (distance * (STEP + SQUARE * distance) * (1.0 + FAR_CORNER * far)) as i32 }
         };
-        let costs = (0..cells.len()).flat_map(|tile| cells.iter().map(move |&at| (tile, at))).map(|(tile, at)| (cost(tile, at) * urgency[tile], rng.bits() as u32)).collect();
+        let costs = (0..cells.len())
+            .flat_map(|tile| cells.iter().map(move |&at| (tile, at)))
+            .map(|(tile, at)| (cost(tile, at) * urgency[tile], rng.bits() as u32))
+            .collect();
         let mut order: Vec<u8> = (1..cells.len() as u8).collect();
         order.sort_by_key(|&tile| {
             let (dx, dy) = (size.x - 1 - board.home(tile).x, size.y - 1 - board.home(tile).y);
             (-dx.max(dy), dx < dy, -dx.min(dy))
         });
-        let ranks = (0..cells.len() as u8).map(|tile| order.iter().position(|&other| other == tile).unwrap_or(0) as u8).collect();
+        let ranks = (0..cells.len() as u8)
+            .map(|tile| order.iter().position(|&other| other == tile).unwrap_or(0) as u8)
+            .collect();
         let mut beam = Beam {
             order,
             ranks,
@@ -101,10 +106,19 @@ impl Beam {
             best: (i32::MAX, 0, 0),
         };
         let tiles = || beam.boards.iter().enumerate().filter(|(_, tile)| **tile != 0);
-        let conflicts: i32 = tiles().flat_map(|(cell, &tile)| [0, 1].map(|axis| beam.conflicts(&beam.boards, tile, cell, axis))).sum();
+        let conflicts: i32 =
+            tiles().flat_map(|(cell, &tile)| [0, 1].map(|axis| beam.conflicts(&beam.boards, tile, cell, axis))).sum();
         let cost = tiles().map(|(cell, &tile)| beam.cost(tile, cell).0).sum::<i32>() + conflicts / 2;
         let stray = beam.first_stray(0, |cell| beam.boards[cell]);
-        beam.nodes.push(Node { cost, priority: cost, stray, broken: 1, hash: 1, link: 0, gap: (board.gap().y * size.x + board.gap().x) as u8 });
+        beam.nodes.push(Node {
+            cost,
+            priority: cost,
+            stray,
+            broken: 1,
+            hash: 1,
+            link: 0,
+            gap: (board.gap().y * size.x + board.gap().x) as u8,
+        });
         beam
     }
 
@@ -114,7 +128,8 @@ impl Beam {
 
     /// The first tile from a place in the order on that is not home, on the board that `tile_on` reads.
     fn first_stray(&self, from: u8, tile_on: impl Fn(usize) -> u8) -> (u8, u8) {
-        let rank = (usize::from(from)..self.order.len()).find(|&rank| tile_on(usize::from(self.order[rank]) - 1) != self.order[rank]);
+        let rank = (usize::from(from)..self.order.len())
+            .find(|&rank| tile_on(usize::from(self.order[rank]) - 1) != self.order[rank]);
         let cell = rank.and_then(|rank| (0..self.cells.len()).rfind(|&cell| tile_on(cell) == self.order[rank]));
         (rank.unwrap_or(self.order.len()) as u8, cell.unwrap_or(self.cells.len() - 1) as u8)
     }
@@ -130,7 +145,10 @@ impl Beam {
         let (first, step, count) = if axis == 0 { (at.y * size.x, 1, size.x) } else { (at.x, size.x, size.y) };
         let crossed = |&other: &usize| {
             let theirs = board[other];
-            theirs != 0 && line(self.cells[usize::from(theirs) - 1]) == line(home) && (other < cell) == (theirs > tile) && theirs != tile
+            theirs != 0
+                && line(self.cells[usize::from(theirs) - 1]) == line(home)
+                && (other < cell) == (theirs > tile)
+                && theirs != tile
         };
         CONFLICT * (0..count).map(|index| (first + index * step) as usize).filter(crossed).count() as i32
     }
@@ -146,30 +164,55 @@ impl Beam {
             let gap = usize::from(node.gap);
             for dir in Dir::ALL {
                 let from = self.cells[gap] - dir;
-                if !self.start.tiles().contains(from) || (dir.opposite() as u16 == node.link % 4 && !self.links.is_empty()) {
+                if !self.start.tiles().contains(from)
+                    || (dir.opposite() as u16 == node.link % 4 && !self.links.is_empty())
+                {
                     continue;
                 }
                 let from = (from.y * size.x + from.x) as usize;
                 let (tile, axis) = (board[from], usize::from(matches!(dir, Dir::Left | Dir::Right)));
                 let (before, after) = (self.cost(tile, from), self.cost(tile, gap));
-                let cost = node.cost + after.0 - before.0 + self.conflicts(board, tile, gap, axis) - self.conflicts(board, tile, from, axis);
+                let cost = node.cost + after.0 - before.0 + self.conflicts(board, tile, gap, axis)
+                    - self.conflicts(board, tile, from, axis);
                 let (mut stray, mut broken) = (node.stray, node.broken);
                 let rank = self.ranks[usize::from(tile)];
                 if rank <= stray.0 {
                     broken = broken + u8::from(usize::from(tile) == from + 1) - u8::from(usize::from(tile) == gap + 1);
                     stray.1 = if rank == stray.0 { node.gap } else { stray.1 };
                     if broken == 0 {
-                        (stray, broken) = (self.first_stray(stray.0, |cell| if cell == gap { tile } else if cell == from { 0 } else { board[cell] }), 1);
+                        (stray, broken) = (
+                            self.first_stray(stray.0, |cell| {
+                                if cell == gap {
+                                    tile
+                                } else if cell == from {
+                                    0
+                                } else {
+                                    board[cell]
+                                }
+                            }),
+                            1,
+                        );
                     }
                 }
                 // Bringing a tile home earns about what the way to the next one will cost.
-                let way = self.cells[from].distance(self.cells[usize::from(stray.1)]) - (size.x + size.y) / 2 * i32::from(stray.0);
+                let way = self.cells[from].distance(self.cells[usize::from(stray.1)])
+                    - (size.x + size.y) / 2 * i32::from(stray.0);
                 let priority = cost + PULL * self.urgency[0] * way;
-                children.push(Node { cost, priority, stray, broken, hash: node.hash ^ before.1 ^ after.1, link: (index * 4) as u16 + dir as u16, gap: from as u8 });
+                children.push(Node {
+                    cost,
+                    priority,
+                    stray,
+                    broken,
+                    hash: node.hash ^ before.1 ^ after.1,
+                    link: (index * 4) as u16 + dir as u16,
+                    gap: from as u8,
+                });
             }
         }
         let slots = self.seen.len();
-        children.retain(|child| std::mem::replace(&mut self.seen[child.hash as usize & (slots - 1)], child.hash) != child.hash);
+        children.retain(|child| {
+            std::mem::replace(&mut self.seen[child.hash as usize & (slots - 1)], child.hash) != child.hash
+        });
         if children.len() > self.width {
             children.select_nth_unstable_by_key(self.width, |child| child.priority);
             children.truncate(self.width);
@@ -182,7 +225,11 @@ impl Beam {
         }
         std::mem::swap(&mut self.boards, &mut self.spare_boards);
         self.links.push(children.iter().map(|child| child.link).collect());
-        self.best = children.iter().enumerate().map(|(index, child)| (child.priority, self.links.len(), index)).fold(self.best, Ord::min);
+        self.best = children
+            .iter()
+            .enumerate()
+            .map(|(index, child)| (child.priority, self.links.len(), index))
+            .fold(self.best, Ord::min);
         self.nodes = children;
         if self.nodes.is_empty() || self.links.len() > self.best.1 + PATIENCE {
             self.insist();
@@ -195,8 +242,17 @@ impl Beam {
     fn insist(&mut self) {
         let (moves, mut board) = (self.moves_to(self.best.1, self.best.2), self.start.clone());
         moves[self.made.len()..].iter().for_each(|dir| _ = board.play(dir));
-        let strays: Vec<_> = board.tiles().iter().filter(|&(at, &tile)| tile != 0 && board.home(tile) != at).map(|(_, &tile)| tile).collect();
-        let first = strays.iter().map(|&tile| board.home(tile)).max_by_key(|home| home.distance(board.home(0))).unwrap_or_default();
+        let strays: Vec<_> = board
+            .tiles()
+            .iter()
+            .filter(|&(at, &tile)| tile != 0 && board.home(tile) != at)
+            .map(|(_, &tile)| tile)
+            .collect();
+        let first = strays
+            .iter()
+            .map(|&tile| board.home(tile))
+            .max_by_key(|home| home.distance(board.home(0)))
+            .unwrap_or_default();
         for tile in strays.into_iter().filter(|&tile| board.home(tile).distance(first) <= 2) {
             self.urgency[usize::from(tile)] += 3;
         }

@@ -33,7 +33,8 @@ impl Coach {
     pub fn solve(&mut self, board: &Board) -> Option<Vec<Dir>> {
         if let Some((start, moves)) = &self.plan {
             let mut on_the_way = start.clone();
-            let made = (0..=moves.len()).find(|&made| (made == 0 || on_the_way.play(&moves[made - 1])) && on_the_way == *board);
+            let made = (0..=moves.len())
+                .find(|&made| (made == 0 || on_the_way.play(&moves[made - 1])) && on_the_way == *board);
             match made {
                 Some(made) => return Some(moves[made..].to_vec()),
                 None => self.plan = None,
@@ -48,11 +49,17 @@ impl Coach {
         self.search.take_if(|search| (&search.0, search.1) != (board, most));
         let search = if Coach::is_exact(board) {
             self.tables.take_if(|tables| tables.size != board.size());
-            let Some(tables) = &mut self.tables else { return self.tables.replace(Tables::new(board.size())).and(None) };
+            let Some(tables) = &mut self.tables else {
+                return self.tables.replace(Tables::new(board.size())).and(None);
+            };
             tables.build().then_some(())?;
-            self.search.get_or_insert_with(|| (board.clone(), most, Search::Shortest(Shortest::new(board, tables, most).into())))
+            self.search.get_or_insert_with(|| {
+                (board.clone(), most, Search::Shortest(Shortest::new(board, tables, most).into()))
+            })
         } else {
-            self.search.get_or_insert_with(|| (board.clone(), most, Search::Beam(Beam::new(board, BEAM_WORK * board.tiles().cells().len()).into())))
+            self.search.get_or_insert_with(|| {
+                (board.clone(), most, Search::Beam(Beam::new(board, BEAM_WORK * board.tiles().cells().len()).into()))
+            })
         };
         let found = match &mut search.2 {
             Search::Shortest(search) => search.advance(self.tables.as_ref()?)?,

@@ -49,11 +49,25 @@ impl Tables {
             let mut cells: Vec<_> = positions(size).filter(|&at| set >> index(mirror(at)) & 1 == 1).collect();
             cells.sort_by_key(|&at| index(mirror(at)));
             let image = std::array::from_fn(|cell| positions(size).nth(cell).map_or(0, |at| index(mirror(at))));
-            Pattern { table: homes.iter().position(|&other| other == set).unwrap_or(0), tiles: cells.iter().map(|&at| index(at) + 1).collect(), image }
+            Pattern {
+                table: homes.iter().position(|&other| other == set).unwrap_or(0),
+                tiles: cells.iter().map(|&at| index(at) + 1).collect(),
+                image,
+            }
         };
         let patterns: [Vec<_>; 2] = ways.map(|way| way.iter().map(pattern).collect());
-        let owner = |way: &Vec<Pattern>| std::array::from_fn(|tile| way.iter().position(|pattern| pattern.tiles.contains(&(tile as u8))).unwrap_or(0) as u8);
-        Tables { size, tables: homes.iter().map(|&set| Table::new(size, set)).collect(), built: 0, owners: patterns.each_ref().map(owner), patterns }
+        let owner = |way: &Vec<Pattern>| {
+            std::array::from_fn(|tile| {
+                way.iter().position(|pattern| pattern.tiles.contains(&(tile as u8))).unwrap_or(0) as u8
+            })
+        };
+        Tables {
+            size,
+            tables: homes.iter().map(|&set| Table::new(size, set)).collect(),
+            built: 0,
+            owners: patterns.each_ref().map(owner),
+            patterns,
+        }
     }
 
     /// Builds a little more. Returns whether they are ready.
@@ -97,12 +111,16 @@ impl Shortest {
         for (way, patterns) in tables.patterns.iter().enumerate() {
             for (index, pattern) in patterns.iter().enumerate() {
                 let seen = |tile: &u8| usize::from(pattern.image[cell_of(*tile)]);
-                root.placings[way][index] = tables.tables[pattern.table].place(&pattern.tiles.iter().map(seen).collect::<Vec<_>>(), seen(&0));
+                root.placings[way][index] =
+                    tables.tables[pattern.table].place(&pattern.tiles.iter().map(seen).collect::<Vec<_>>(), seen(&0));
                 root.bounds[way] += root.placings[way][index].moves;
             }
         }
-        let source = |gap: i32, dir: Dir| Some(pos(gap % width, gap / width) - dir).filter(|&at| board.tiles().contains(at));
-        let sources = std::array::from_fn(|gap| Dir::ALL.map(|dir| source(gap as i32, dir).map_or(NO_CELL, |at| (at.y * width + at.x) as u8)));
+        let source =
+            |gap: i32, dir: Dir| Some(pos(gap % width, gap / width) - dir).filter(|&at| board.tiles().contains(at));
+        let sources = std::array::from_fn(|gap| {
+            Dir::ALL.map(|dir| source(gap as i32, dir).map_or(NO_CELL, |at| (at.y * width + at.x) as u8))
+        });
         let limit = usize::from(root.bounds[0].max(root.bounds[1]));
         Shortest { sources, stack: vec![root], path: [0; 256], root, limit, most }
     }
@@ -122,19 +140,32 @@ impl Shortest {
             } else if node.bounds[0] == 0 {
                 return Some(Some(self.path[1..=depth].iter().map(|&dir| Dir::ALL[usize::from(dir)]).collect()));
             }
-            for (dir, from) in (0..4).zip(self.sources[gap % 16]).filter(|&(dir, from)| from != NO_CELL && dir + node.dir != 3) {
+            for (dir, from) in
+                (0..4).zip(self.sources[gap % 16]).filter(|&(dir, from)| from != NO_CELL && dir + node.dir != 3)
+            {
                 let from = usize::from(from) % 16;
                 let tile = node.tiles >> (4 * from) & 15;
                 let slide = |way: usize| {
                     let owner = usize::from(tables.owners[way][tile as usize]);
                     let (pattern, before) = (&tables.patterns[way][owner], node.placings[way][owner]);
-                    let after = tables.tables[pattern.table].slide(before, pattern.image[from].into(), pattern.image[gap % 16].into());
+                    let after = tables.tables[pattern.table].slide(
+                        before,
+                        pattern.image[from].into(),
+                        pattern.image[gap % 16].into(),
+                    );
                     (owner, after, node.bounds[way] - before.moves + after.moves)
                 };
                 let (first, second) = (slide(0), slide(1));
                 if depth + 1 + usize::from(first.2.max(second.2)) <= self.limit {
                     let tiles = node.tiles ^ tile << (4 * from) ^ tile << (4 * gap);
-                    let mut next = Node { tiles, bounds: [first.2, second.2], gap: from as u8, depth: node.depth + 1, dir, ..node };
+                    let mut next = Node {
+                        tiles,
+                        bounds: [first.2, second.2],
+                        gap: from as u8,
+                        depth: node.depth + 1,
+                        dir,
+                        ..node
+                    };
                     (next.placings[0][first.0], next.placings[1][second.0]) = (first.1, second.1);
                     self.stack.push(next);
                 }

@@ -41,7 +41,11 @@ impl Table {
     /// `homes` is the set of cells where the tiles belong, on a board of at most 16 cells.
     pub fn new(size: Pos, homes: u16) -> Table {
         let (width, cells, tiles) = (size.x as usize, (size.x * size.y) as usize, homes.count_ones() as usize);
-        let beside = |cell: usize| (0..cells).filter(move |&other| other.abs_diff(cell) == width || (other.abs_diff(cell) == 1 && other / width == cell / width));
+        let beside = |cell: usize| {
+            (0..cells).filter(move |&other| {
+                other.abs_diff(cell) == width || (other.abs_diff(cell) == 1 && other / width == cell / width)
+            })
+        };
         let beside: Vec<Vec<_>> = (0..cells).map(|cell| beside(cell).collect()).collect();
         let (mut rows, mut nodes, mut parts) = (vec![0; 1 << cells], Vec::new(), Vec::new());
         for set in (0..1_u32 << cells).filter(|set| set.count_ones() as usize == tiles) {
@@ -53,7 +57,9 @@ impl Table {
                 for next in 0.. {
                     let Some(&cell) = part.get(next) else { break };
                     for &near in beside[cell].iter().filter(|&&near| set >> near & 1 == 0) {
-                        part.extend((std::mem::replace(&mut row[near], parts.len() as u16) == u16::MAX).then_some(near));
+                        part.extend(
+                            (std::mem::replace(&mut row[near], parts.len() as u16) == u16::MAX).then_some(near),
+                        );
                     }
                 }
                 parts.push((set as u16, part));
@@ -61,17 +67,26 @@ impl Table {
             nodes.extend(row);
         }
         let steps = |(set, part): &(u16, Vec<usize>)| {
-            let slides = part.iter().flat_map(|&gap| beside[gap].iter().filter(|&&tile| set >> tile & 1 == 1).map(move |&tile| (tile, gap)));
+            let slides = part.iter().flat_map(|&gap| {
+                beside[gap].iter().filter(|&&tile| set >> tile & 1 == 1).map(move |&tile| (tile, gap))
+            });
             let edge = |(tile, gap): (usize, usize)| {
                 let after = set ^ 1 << tile ^ 1 << gap;
-                Edge { to: nodes[rows[usize::from(after)] as usize + tile], ranks: [rank(*set, tile), rank(after, gap)].map(|rank| rank as u8) }
+                Edge {
+                    to: nodes[rows[usize::from(after)] as usize + tile],
+                    ranks: [rank(*set, tile), rank(after, gap)].map(|rank| rank as u8),
+                }
             };
             slides.map(edge).collect()
         };
         let edges: Vec<Vec<_>> = parts.iter().map(steps).collect();
         let orders = permutations(tiles);
         let reorder = (0..MOST_TILES * MOST_TILES * orders.len()).map(|index| {
-            let (from, to, mut order) = (index / orders.len() / MOST_TILES, index / orders.len() % MOST_TILES, orders[index % orders.len()].clone());
+            let (from, to, mut order) = (
+                index / orders.len() / MOST_TILES,
+                index / orders.len() % MOST_TILES,
+                orders[index % orders.len()].clone(),
+            );
             if from.max(to) < tiles {
                 let tile = order.remove(from);
                 order.insert(to, tile);
@@ -82,7 +97,19 @@ impl Table {
         let mut reached = none.clone();
         parts.iter().zip(&mut reached).filter(|(part, _)| part.0 == homes).for_each(|(_, orders)| orders[0] = 1);
         let moves = vec![0; edges.len() * orders.len()];
-        Table { orders, reorder, rows, nodes, next_node: edges.len(), edges, moves, seen: none.clone(), frontier: none, reached, depth: u8::MAX }
+        Table {
+            orders,
+            reorder,
+            rows,
+            nodes,
+            next_node: edges.len(),
+            edges,
+            moves,
+            seen: none.clone(),
+            frontier: none,
+            reached,
+            depth: u8::MAX,
+        }
     }
 
     /// Fills in a little more. Returns whether the table is whole.
@@ -115,8 +142,12 @@ impl Table {
                 if from == rank {
                     reached.iter_mut().zip(self.frontier[node]).for_each(|(reached, bits)| *reached |= bits);
                 } else {
-                    let reorder = &self.reorder[(usize::from(*from) * MOST_TILES + usize::from(*rank)) * count..][..count];
-                    fresh.iter().map(|&order| usize::from(reorder[order])).for_each(|order| reached[order / 64] |= 1 << (order % 64));
+                    let reorder =
+                        &self.reorder[(usize::from(*from) * MOST_TILES + usize::from(*rank)) * count..][..count];
+                    fresh
+                        .iter()
+                        .map(|&order| usize::from(reorder[order]))
+                        .for_each(|order| reached[order / 64] |= 1 << (order % 64));
                 }
             }
         }
@@ -127,14 +158,19 @@ impl Table {
     pub fn place(&self, cells: &[usize], gap: usize) -> Placing {
         let mut order: Vec<u8> = (0..cells.len() as u8).collect();
         order.sort_by_key(|&tile| cells[usize::from(tile)]);
-        self.placing(cells.iter().fold(0, |set, cell| set | 1 << cell), self.orders.binary_search(&order).expect("every order is listed") as u16, gap)
+        self.placing(
+            cells.iter().fold(0, |set, cell| set | 1 << cell),
+            self.orders.binary_search(&order).expect("every order is listed") as u16,
+            gap,
+        )
     }
 
     /// The placing after one of the tiles has slid from one cell to another.
     #[inline]
     pub fn slide(&self, before: Placing, from: usize, to: usize) -> Placing {
         let set = before.set ^ 1 << from ^ 1 << to;
-        let order = self.reorder[(rank(before.set, from) * MOST_TILES + rank(set, to)) * self.orders.len() + usize::from(before.order)];
+        let order = self.reorder
+            [(rank(before.set, from) * MOST_TILES + rank(set, to)) * self.orders.len() + usize::from(before.order)];
         self.placing(set, order, from)
     }
 
@@ -160,7 +196,12 @@ fn rank(set: u16, cell: usize) -> usize {
 /// In sorted order.
 fn permutations(count: usize) -> Vec<Vec<u8>> {
     let extend = |shorter: Vec<Vec<u8>>, _| {
-        let longer = |start: &Vec<u8>| (0..count as u8).filter(|tile| !start.contains(tile)).map(|tile| [&start[..], &[tile]].concat()).collect::<Vec<_>>();
+        let longer = |start: &Vec<u8>| {
+            (0..count as u8)
+                .filter(|tile| !start.contains(tile))
+                .map(|tile| [&start[..], &[tile]].concat())
+                .collect::<Vec<_>>()
+        };
         shorter.iter().flat_map(longer).collect()
     };
     (0..count).fold(vec![Vec::new()], extend)

@@ -41,7 +41,9 @@ impl Battle {
             (Action::Attack, _) | (Action::Skill, Class::Archer) => Ok(unit.reach),
             (Action::Skill, Class::Rider) => Ok((1, 2)),
             (Action::Skill, _) => Ok((1, 1)),
-            (Action::Item, _) => unit.item.map(|item| if item == Item::Bomb { THROW } else { (0, 0) }).ok_or(Refusal::NoItem),
+            (Action::Item, _) => {
+                unit.item.map(|item| if item == Item::Bomb { THROW } else { (0, 0) }).ok_or(Refusal::NoItem)
+            }
         }
     }
 
@@ -52,15 +54,22 @@ impl Battle {
             return Err(Refusal::OutOfRange);
         }
         let other = self.unit_at(at).filter(|&other| other != id).map(|other| self.unit(other));
-        let (enemy, friend) = (other.is_some_and(|other| other.side != unit.side), other.filter(|other| other.side == unit.side));
+        let (enemy, friend) =
+            (other.is_some_and(|other| other.side != unit.side), other.filter(|other| other.side == unit.side));
         let chip = self.field.chip(at);
         let fits = match (action, unit.class, unit.item) {
             (Action::Item, _, Some(Item::Potion)) => unit.wounds() > 0,
-            (Action::Item, _, Some(Item::Bomb)) => other.is_some() || matches!(chip, Some(Chip::Barrel | Chip::Rock | Chip::Crate)),
+            (Action::Item, _, Some(Item::Bomb)) => {
+                other.is_some() || matches!(chip, Some(Chip::Barrel | Chip::Rock | Chip::Crate))
+            }
             (Action::Item, ..) => true,
             (Action::Attack, Class::Healer, _) => friend.is_some_and(|friend| friend.wounds() > 0),
-            (Action::Skill, Class::Healer, _) => friend.is_some_and(|friend| friend.acted && friend.class != Class::Healer),
-            (Action::Attack, ..) if chip == Some(Chip::Crate) => from.distance(at) == 1 && !self.stops_chip(id, at, from.toward(at)),
+            (Action::Skill, Class::Healer, _) => {
+                friend.is_some_and(|friend| friend.acted && friend.class != Class::Healer)
+            }
+            (Action::Attack, ..) if chip == Some(Chip::Crate) => {
+                from.distance(at) == 1 && !self.stops_chip(id, at, from.toward(at))
+            }
             (Action::Attack, ..) => enemy || chip == Some(Chip::Barrel),
             (Action::Skill, Class::Guard, _) if chip == Some(Chip::Barrel) => true,
             (Action::Skill, Class::Rider, _) => enemy && (from.x == at.x || from.y == at.y),
@@ -111,7 +120,9 @@ impl Battle {
                     self.strike(enemy, unit.at, 0, events);
                 }
             }
-            None if self.field.chip(at) == Some(Chip::Barrel) => self.move_chips(events, |field, happened| field.explode(at, happened)),
+            None if self.field.chip(at) == Some(Chip::Barrel) => {
+                self.move_chips(events, |field, happened| field.explode(at, happened))
+            }
             None => self.shove_chip(id, at, events),
         }
     }
@@ -123,8 +134,12 @@ impl Battle {
         let dir = from.toward(at);
         match (self.unit(id).class, target) {
             (_, None) => self.shove_chip(id, at, events),
-            (Class::Blade, _) => Dir::ALL.into_iter().for_each(|dir| self.strike(id, from + dir, -SKILL_PENALTY, events)),
-            (Class::Rider, _) => [from + dir, from + dir + dir].into_iter().for_each(|at| self.strike(id, at, 0, events)),
+            (Class::Blade, _) => {
+                Dir::ALL.into_iter().for_each(|dir| self.strike(id, from + dir, -SKILL_PENALTY, events))
+            }
+            (Class::Rider, _) => {
+                [from + dir, from + dir + dir].into_iter().for_each(|at| self.strike(id, at, 0, events))
+            }
             (Class::Guard, Some(enemy)) => self.shove_unit(id, enemy, events),
             (Class::Archer, Some(enemy)) => {
                 self.strike(id, at, -SKILL_PENALTY, events);
@@ -176,7 +191,8 @@ impl Battle {
     fn shove_unit(&mut self, id: UnitId, enemy: UnitId, events: &mut Vec<Event>) {
         let at = self.unit(enemy).at;
         let to = at + self.unit(id).at.toward(at);
-        let (rise, wet) = (i32::from(self.map.height(to)) - i32::from(self.map.height(at)), self.field.ground(to) == Role::Water);
+        let (rise, wet) =
+            (i32::from(self.map.height(to)) - i32::from(self.map.height(at)), self.field.ground(to) == Role::Water);
         let gives_way = !self.unit(enemy).chief && self.is_free(to) && rise <= 0 && (wet || self.cost(to).is_some());
         let crushed = !gives_way || -rise > CLIMB.into();
         self.strike(id, at, if crushed { CRUSH } else { 0 } - SKILL_PENALTY, events);
@@ -192,13 +208,16 @@ impl Battle {
     /// Whether a chip on `from` is stopped at once. It goes into water, but not up a slope.
     fn stops_chip(&self, by: UnitId, from: Pos, dir: Dir) -> bool {
         let to = from + dir;
-        let solid = matches!(self.field.ground(to), Role::Mountain | Role::Wall | Role::Forest) || self.field.chip(to).is_some();
+        let solid = matches!(self.field.ground(to), Role::Mountain | Role::Wall | Role::Forest)
+            || self.field.chip(to).is_some();
         solid || self.map.height(to) > self.map.height(from) || self.unit_at(to).is_some_and(|other| other != by)
     }
 
     fn shove_chip(&mut self, id: UnitId, at: Pos, events: &mut Vec<Event>) {
         let (before, dir) = (self.clone(), self.unit(id).at.toward(at));
-        self.move_chips(events, |field, happened| _ = field.shove(at, dir, |_, to| before.stops_chip(id, to - dir, dir), happened));
+        self.move_chips(events, |field, happened| {
+            _ = field.shove(at, dir, |_, to| before.stops_chip(id, to - dir, dir), happened)
+        });
     }
 
     /// Lets the chips act by Island's rules, and hurts the units that a blast covers.

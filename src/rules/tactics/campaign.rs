@@ -75,7 +75,11 @@ impl Chapter {
             unit.full_health *= if chief && side == Side::Foe { 2 } else { 1 };
             Unit { health: unit.full_health, ..unit }
         };
-        Battle { units: self.battle.units.iter().map(enlist).collect(), opponent: Some(difficulty.wits()), ..self.battle.clone() }
+        Battle {
+            units: self.battle.units.iter().map(enlist).collect(),
+            opponent: Some(difficulty.wits()),
+            ..self.battle.clone()
+        }
     }
 
     /// What winning leaves. The fallen recover, but only those who stood to the end gain a level.
@@ -123,7 +127,9 @@ impl Campaign {
 
     /// The party that fights a battle, once the one before it has been won.
     pub fn party_for(&self, chapters: &[Chapter], index: usize) -> Option<Party> {
-        index.checked_sub(1).map_or(Some(FIRST_PARTY), |last| self.won(chapters.get(last)?).map(|victory| victory.party))
+        index
+            .checked_sub(1)
+            .map_or(Some(FIRST_PARTY), |last| self.won(chapters.get(last)?).map(|victory| victory.party))
     }
 
     /// Keeps the better of everything, so that playing a battle again never costs anything.
@@ -132,6 +138,7 @@ impl Campaign {
         for (old, new) in old.party.iter_mut().zip(new.party) {
             *old = Member { level: old.level.max(new.level), item: old.item.or(new.item) };
         }
-        (old.difficulty, old.swift, old.whole) = (old.difficulty.max(new.difficulty), old.swift || new.swift, old.whole || new.whole);
+        (old.difficulty, old.swift, old.whole) =
+            (old.difficulty.max(new.difficulty), old.swift || new.swift, old.whole || new.whole);
     }
 }

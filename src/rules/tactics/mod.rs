@@ -70,11 +70,23 @@ pub enum Refusal {
 /// What an order did, for the screen to animate.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
-    Walked { unit: UnitId, route: Vec<Dir> },
-    Swung { unit: UnitId, at: Pos },
+    Walked {
+        unit: UnitId,
+        route: Vec<Dir>,
+    },
+    Swung {
+        unit: UnitId,
+        at: Pos,
+    },
     /// A negative `change` is damage.
-    Health { unit: UnitId, change: i32 },
-    Shoved { unit: UnitId, to: Pos },
+    Health {
+        unit: UnitId,
+        change: i32,
+    },
+    Shoved {
+        unit: UnitId,
+        to: Pos,
+    },
     /// It was strengthened, or may act again.
     Roused(UnitId),
     Pinned(UnitId),
@@ -141,7 +153,8 @@ impl Battle {
     pub fn winner(&self) -> Option<Side> {
         let of = |side| self.units.iter().filter(move |unit| unit.side == side);
         let beaten = |side| {
-            of(side).any(|unit| unit.chief && unit.health <= 0) || of(side).all(|unit| unit.health <= 0 || unit.class == Class::Healer)
+            of(side).any(|unit| unit.chief && unit.health <= 0)
+                || of(side).all(|unit| unit.health <= 0 || unit.class == Class::Healer)
         };
         let on_flag = self.aim.flag().and_then(|flag| self.unit_at(flag)).map(|id| self.unit(id));
         let overdue = self.last_turn.is_some_and(|last| self.turn > last);
@@ -177,9 +190,11 @@ impl Battle {
     /// Where a unit could walk with a whole move. Chips and enemies block the way; friends do not.
     pub fn range(&self, id: UnitId) -> Range {
         let unit = self.unit(id);
-        let in_the_way = |other: &&Unit| other.is_on_field() && other.side != unit.side && other.at.distance(unit.at) <= unit.stride;
+        let in_the_way =
+            |other: &&Unit| other.is_on_field() && other.side != unit.side && other.at.distance(unit.at) <= unit.stride;
         let enemies: Vec<_> = self.units.iter().filter(in_the_way).map(|other| other.at).collect();
-        let cost = |from, to| self.step_cost(from, to).filter(|_| self.field.chip(to).is_none() && !enemies.contains(&to));
+        let cost =
+            |from, to| self.step_cost(from, to).filter(|_| self.field.chip(to).is_none() && !enemies.contains(&to));
         Range::new(self.map.size(), unit.at, if unit.pinned { 0 } else { unit.stride }, cost)
     }
 
@@ -209,7 +224,9 @@ impl Battle {
     pub fn check(&self, order: Order) -> Result<(), Refusal> {
         match order {
             _ if self.winner().is_some() => Err(Refusal::BattleOver),
-            Order::Move(id, _) | Order::Act(id, ..) | Order::Wait(id) if self.ready().all(|ready| ready != id) => Err(Refusal::NotItsTurn),
+            Order::Move(id, _) | Order::Act(id, ..) | Order::Wait(id) if self.ready().all(|ready| ready != id) => {
+                Err(Refusal::NotItsTurn)
+            }
             Order::Move(id, _) if self.unit(id).moved => Err(Refusal::AlreadyMoved),
             Order::Move(id, to) if to == self.unit(id).at || !self.stops(id).contains(&to) => Err(Refusal::OutOfRange),
             Order::Act(id, action, at) => self.check_action(id, self.unit(id).at, action, at),
@@ -271,9 +288,17 @@ impl Game for Battle {
         let sound = |unit: &Unit| {
             let figures = [unit.health, unit.full_health, unit.power, unit.armour];
             let reaches = [unit.stride, unit.reach.0, unit.reach.1].iter().all(|figure| (0..=12).contains(figure));
-            self.map.contains(unit.at) && unit.full_health > 0 && reaches && figures.iter().all(|figure| (0..1000).contains(figure))
+            self.map.contains(unit.at)
+                && unit.full_health > 0
+                && reaches
+                && figures.iter().all(|figure| (0..1000).contains(figure))
         };
         let size = self.map.size();
-        self.map.is_sound() && size.x.max(size.y) <= MAX_SIDE && self.field.chips.size() == size && self.turn < 10_000 && self.units.len() <= MAX_UNITS && self.units.iter().all(sound)
+        self.map.is_sound()
+            && size.x.max(size.y) <= MAX_SIDE
+            && self.field.chips.size() == size
+            && self.turn < 10_000
+            && self.units.len() <= MAX_UNITS
+            && self.units.iter().all(sound)
     }
 }

@@ -47,7 +47,9 @@ pub fn next_orders(battle: &Battle, wits: Wits) -> Vec<Order> {
     let outlook = Outlook::new(battle, wits);
     let best = |id| outlook.plans(id).into_iter().max_by_key(|plan| plan.worth);
     // Actions come first. Then the foremost unit moves, which clears a corridor for those behind.
-    let urgency = |plan: &Plan| (plan.act.map(|_| plan.worth), -outlook.distance(battle.unit(plan.unit), battle.unit(plan.unit).at));
+    let urgency = |plan: &Plan| {
+        (plan.act.map(|_| plan.worth), -outlook.distance(battle.unit(plan.unit), battle.unit(plan.unit).at))
+    };
     let plan = battle.ready().filter_map(best).max_by_key(urgency);
     let mut orders = plan.map_or(vec![Order::EndTurn], |plan| battle.orders(plan.unit, plan.stand, plan.act));
     // A move onto the flag ends the battle, and nothing may follow it.
@@ -69,16 +71,22 @@ pub struct Outlook<'a> {
 impl<'a> Outlook<'a> {
     pub fn new(battle: &'a Battle, wits: Wits) -> Self {
         // Chips are only slow going here, so that units come up to them and clear them away.
-        let cost = |from, to| battle.step_cost(from, to).map(|cost| cost + 4 * i32::from(battle.field.chip(to).is_some()));
+        let cost =
+            |from, to| battle.step_cost(from, to).map(|cost| cost + 4 * i32::from(battle.field.chip(to).is_some()));
         let walks = |starts: &[Pos]| Range::from_any(battle.map.size(), starts, FAR, cost);
-        let enemies: Vec<_> = battle.on_field().filter(|(_, unit)| unit.side != battle.side).map(|(_, unit)| unit.at).collect();
+        let enemies: Vec<_> =
+            battle.on_field().filter(|(_, unit)| unit.side != battle.side).map(|(_, unit)| unit.at).collect();
         let watched = battle.on_field().filter(|(_, unit)| wits == Wits::Cunning && !unit.acted);
         Outlook {
             battle,
             wits,
             threats: watched.map(|(id, _)| (id, battle.threat(id))).collect(),
             to_enemy: walks(&enemies),
-            to_flag: battle.aim.flag().filter(|_| wits != Wits::Simple || battle.side == Side::Foe).map(|flag| walks(&[flag])),
+            to_flag: battle
+                .aim
+                .flag()
+                .filter(|_| wits != Wits::Simple || battle.side == Side::Foe)
+                .map(|flag| walks(&[flag])),
         }
     }
 
@@ -94,7 +102,9 @@ impl<'a> Outlook<'a> {
             if !unit.posted || stand == unit.at {
                 plans.push(Plan { unit: id, stand, act: None, worth: place - self.risk(battle, id, stand) });
             }
-            for (action, at) in actions.iter().flat_map(|&action| battle.targets(id, stand, action).map(move |at| (action, at))) {
+            for (action, at) in
+                actions.iter().flat_map(|&action| battle.targets(id, stand, action).map(move |at| (action, at)))
+            {
                 if unit.posted && stand != unit.at && !self.is_enemy(at) {
                     continue;
                 }
@@ -105,7 +115,8 @@ impl<'a> Outlook<'a> {
                     VICTORY / 2 - unit.at.distance(at) * FAR - unit.at.distance(stand)
                 } else {
                     let after = battle.foresee(id, stand, action, at);
-                    self.standing(&after) - before + self.opening(&after, stand, at) - self.risk(&after, id, stand) + place
+                    self.standing(&after) - before + self.opening(&after, stand, at) - self.risk(&after, id, stand)
+                        + place
                 };
                 plans.push(Plan { unit: id, stand, act: Some((action, at)), worth: worth + self.boldness(action, at) });
             }
@@ -117,7 +128,8 @@ impl<'a> Outlook<'a> {
     fn standing(&self, battle: &Battle) -> i32 {
         let side = self.battle.side;
         let worth = |unit: &Unit| {
-            let kit = SKILL_READY * i32::from(unit.rest == 0) + ITEM_KEPT * i32::from(unit.item.is_some()) - PINNED * i32::from(unit.pinned);
+            let kit = SKILL_READY * i32::from(unit.rest == 0) + ITEM_KEPT * i32::from(unit.item.is_some())
+                - PINNED * i32::from(unit.pinned);
             let body = (LIFE + HEALTH * unit.health) * if unit.chief { 2 } else { 1 };
             (body + POWER * unit.power + kit) * if unit.side == side { 1 } else { -1 }
         };
@@ -130,14 +142,19 @@ impl<'a> Outlook<'a> {
         let side = self.battle.side;
         let Some(target) = after.unit_at(at).map(|id| after.unit(id)) else {
             // A crate or a rock is worth clearing when it lies on the way to the enemy.
-            let in_the_way = self.to_enemy.points_left(at) > self.to_enemy.points_left(stand) && self.battle.field.chip(at).is_some();
+            let in_the_way = self.to_enemy.points_left(at) > self.to_enemy.points_left(stand)
+                && self.battle.field.chip(at).is_some();
             return if in_the_way { STEP_NEARER } else { 0 };
         };
         if target.side == side {
             let regained = !target.acted && self.battle.unit_at(at).is_some_and(|id| self.battle.unit(id).acted);
             return if regained { TURN_REGAINED } else { 0 };
         }
-        let helpers = self.threats.iter().map(|(id, cells)| (after.unit(*id), cells)).filter(|(unit, cells)| unit.side == side && !unit.acted && cells[at]);
+        let helpers = self
+            .threats
+            .iter()
+            .map(|(id, cells)| (after.unit(*id), cells))
+            .filter(|(unit, cells)| unit.side == side && !unit.acted && cells[at]);
         let to_come: i32 = helpers.map(|(unit, _)| after.damage(unit, target, at).max(1)).sum();
         if to_come >= target.health { LIFE * 2 / 3 } else { 0 }
     }
@@ -173,7 +190,8 @@ impl<'a> Outlook<'a> {
         let wins = self.wants_flag(unit) && self.battle.aim.flag() == Some(at);
         let far = self.distance(unit, at) - self.distance(unit, unit.at);
         let hangs_back = unit.class == Class::Healer && !self.wants_flag(unit) && self.distance(unit, at) < 4;
-        VICTORY * i32::from(wins) + ground * i32::from(self.wits != Wits::Simple) - STEP_NEARER * if hangs_back { -far.min(0) } else { far }
+        VICTORY * i32::from(wins) + ground * i32::from(self.wits != Wits::Simple)
+            - STEP_NEARER * if hangs_back { -far.min(0) } else { far }
     }
 
     fn wants_flag(&self, unit: &Unit) -> bool {
@@ -191,7 +209,8 @@ impl<'a> Outlook<'a> {
         let holds_flag = unit.side == Side::Ally && matches!(self.battle.aim, Aim::Hold(_));
         let goal = self.to_flag.as_ref().filter(|_| holds_flag || self.wants_flag(unit)).unwrap_or(&self.to_enemy);
         let enemies = self.battle.on_field().filter(|(_, other)| other.side != unit.side);
-        goal.points_left(at).map_or_else(|| FAR + enemies.map(|(_, other)| other.at.distance(at)).min().unwrap_or(0), |left| FAR - left)
+        goal.points_left(at)
+            .map_or_else(|| FAR + enemies.map(|(_, other)| other.at.distance(at)).min().unwrap_or(0), |left| FAR - left)
     }
 }
 
@@ -200,9 +219,12 @@ pub fn best_stand(battle: &Battle, id: UnitId, action: Action, at: Pos) -> Optio
     let (unit, stands) = (battle.unit(id), battle.stops(id).into_iter());
     let worth = |&stand: &Pos| {
         let after = battle.foresee(id, stand, action, at);
-        let lead: i32 = after.units.iter().map(|other| if other.side == unit.side { other.health } else { -other.health }).sum();
+        let lead: i32 =
+            after.units.iter().map(|other| if other.side == unit.side { other.health } else { -other.health }).sum();
         (lead, battle.cover(stand), -stand.distance(unit.at))
     };
     let is_on_itself = action == Action::Item && unit.item != Some(Item::Bomb);
-    stands.filter(|&stand| (!is_on_itself || stand == unit.at) && battle.check_action(id, stand, action, at).is_ok()).max_by_key(worth)
+    stands
+        .filter(|&stand| (!is_on_itself || stand == unit.at) && battle.check_action(id, stand, action, at).is_ok())
+        .max_by_key(worth)
 }

@@ -33,14 +33,19 @@ impl Range {
         let ((left, width), (top, height)) = (span(|at| at.x, size.x), span(|at| at.y, size.y));
         let mut range = Range { left: Grid::new(pos(width, height), None), corner: pos(left, top), points };
         let mut queue = Vec::with_capacity(range.left.cells().len());
-        queue.extend(starts.iter().filter(|&&start| range.offer(start, points, Dir::Down)).map(|&start| (start, points)));
+        queue.extend(
+            starts.iter().filter(|&&start| range.offer(start, points, Dir::Down)).map(|&start| (start, points)),
+        );
         // Costs are small, so few cells are improved twice and a plain queue beats a heap.
         let mut next = 0;
         while let Some(&(from, points)) = queue.get(next) {
             next += 1;
             for dir in Dir::ALL {
                 let to = from + dir;
-                if range.left.get(range.local(to)).is_some_and(|known| known.is_none_or(|k| i32::from(k.points) < points))
+                if range
+                    .left
+                    .get(range.local(to))
+                    .is_some_and(|known| known.is_none_or(|k| i32::from(k.points) < points))
                     && let Some(cost) = cost(from, to).filter(|&cost| cost <= points)
                     && range.offer(to, points - cost, dir.opposite())
                     && points > cost

@@ -54,12 +54,21 @@ fn scatter(rng: &mut Rng, side: i32, army: usize, obstacles: bool) -> Map {
     }
     for chip in [Chip::Barrel, Chip::Barrel, Chip::Crate].into_iter().filter(|_| obstacles) {
         let at = anywhere(rng);
-        if at.around().all(is_open) && map.role(at).is_ground() && map.role(at) != Role::Water && map.pieces.iter().all(|piece| piece.0 != at) && both(at)[1] != at {
+        if at.around().all(is_open)
+            && map.role(at).is_ground()
+            && map.role(at) != Role::Water
+            && map.pieces.iter().all(|piece| piece.0 != at)
+            && both(at)[1] != at
+        {
             map.pieces.extend(both(at).map(|cell| (cell, Piece::Chip(chip))));
         }
     }
     for index in 0..army {
-        let class = if index < 2 { [Class::Blade, Class::Archer][index] } else { rng.pick(&Class::ALL[..if index % 5 == 4 { 5 } else { 4 }]) };
+        let class = if index < 2 {
+            [Class::Blade, Class::Archer][index]
+        } else {
+            rng.pick(&Class::ALL[..if index % 5 == 4 { 5 } else { 4 }])
+        };
         let cells = both(posts.swap_remove(rng.below(posts.len())));
         map.pieces.extend(Side::BOTH.map(|side| (cells[side as usize], Piece::Soldier(side, class))));
     }

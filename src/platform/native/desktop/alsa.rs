@@ -39,7 +39,8 @@ impl Output {
             quiet(say_nothing);
             (open(&mut pcm, c"default".as_ptr(), PLAYBACK, 0) == 0).then_some(())?;
             let output = Output { pcm, write, recover, close, _library: library };
-            (set_up(pcm, FORMAT_S16_LE, ACCESS_RW_INTERLEAVED, 1, SAMPLE_RATE, 1, LATENCY_MICROSECONDS) == 0).then_some(output)
+            (set_up(pcm, FORMAT_S16_LE, ACCESS_RW_INTERLEAVED, 1, SAMPLE_RATE, 1, LATENCY_MICROSECONDS) == 0)
+                .then_some(output)
         }
     }
 

@@ -39,7 +39,15 @@ type Callback = extern "C" fn(&Played, Queue, *mut Buffer);
 
 #[link(name = "AudioToolbox", kind = "framework")]
 unsafe extern "C" {
-    fn AudioQueueNewOutput(format: &Format, callback: Callback, user: *const c_void, run_loop: *const c_void, mode: *const c_void, flags: u32, queue: &mut Queue) -> i32;
+    fn AudioQueueNewOutput(
+        format: &Format,
+        callback: Callback,
+        user: *const c_void,
+        run_loop: *const c_void,
+        mode: *const c_void,
+        flags: u32,
+        queue: &mut Queue,
+    ) -> i32;
     fn AudioQueueAllocateBuffer(queue: Queue, size: u32, buffer: &mut *mut Buffer) -> i32;
     fn AudioQueueEnqueueBuffer(queue: Queue, buffer: *mut Buffer, packets: u32, descriptions: *const c_void) -> i32;
     fn AudioQueueStart(queue: Queue, time: *const c_void) -> i32;
@@ -74,7 +82,10 @@ impl Output {
         let (played, free) = mpsc::channel();
         let (played, mut queue) = (Box::new(played), null_mut());
         // SAFETY: the boxed sender outlives the queue, which is disposed of first.
-        (unsafe { AudioQueueNewOutput(&format, hand_back, (&raw const *played).cast(), null(), null(), 0, &mut queue) } == 0).then_some(())?;
+        (unsafe {
+            AudioQueueNewOutput(&format, hand_back, (&raw const *played).cast(), null(), null(), 0, &mut queue)
+        } == 0)
+            .then_some(())?;
         let output = Output { queue, free, played, running: false };
         for _ in 0..BUFFERS {
             let mut buffer = null_mut();

@@ -18,6 +18,7 @@ use std::time::{Duration, Instant};
 use std::{env, fs};
 
 pub const CAN_QUIT: bool = true;
+pub const INPUT_WAKES_LOOP: bool = true;
 
 static STARTED: AtomicBool = AtomicBool::new(false);
 
@@ -79,7 +80,10 @@ pub fn pick_files() {
 /// Lets the player save the first file where they like, and puts the rest beside it.
 pub fn export(files: &[(String, Vec<u8>)]) {
     if let Some(path) = ask(|dialog| dialog.set_file_name(&files[0].0).save_file()) {
-        deliver(write_files(&path, files).map_or_else(|error| Arrival::ExportFailed(error.to_string()), |()| Arrival::Exported));
+        deliver(
+            write_files(&path, files)
+                .map_or_else(|error| Arrival::ExportFailed(error.to_string()), |()| Arrival::Exported),
+        );
     }
 }
 
@@ -113,6 +117,14 @@ pub fn explain_missing_display() {
         eprintln!("gridcade: cannot open a window. It needs a display with OpenGL; solve, convert and share do not.");
         std::process::exit(1);
     }));
+}
+
+pub fn copy(text: &str) {
+    window::clipboard_set(&text.replace('\0', ""));
+}
+
+pub fn paste() {
+    deliver(Arrival::Pasted(window::clipboard_get().unwrap_or_default()));
 }
 
 pub fn quit() {

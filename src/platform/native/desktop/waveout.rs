@@ -40,7 +40,14 @@ type Device = *mut c_void;
 
 #[link(name = "winmm")]
 unsafe extern "system" {
-    fn waveOutOpen(device: *mut Device, id: u32, format: *const Format, callback: usize, instance: usize, flags: u32) -> u32;
+    fn waveOutOpen(
+        device: *mut Device,
+        id: u32,
+        format: *const Format,
+        callback: usize,
+        instance: usize,
+        flags: u32,
+    ) -> u32;
     fn waveOutPrepareHeader(device: Device, header: *mut Header, size: u32) -> u32;
     fn waveOutUnprepareHeader(device: Device, header: *mut Header, size: u32) -> u32;
     fn waveOutWrite(device: Device, header: *mut Header, size: u32) -> u32;
@@ -88,7 +95,8 @@ impl Output {
             waveOutUnprepareHeader(self.device, header, HEADER_SIZE);
             samples.clone_into(data);
             *header = Header { data: data.as_ptr(), length: size_of_val(samples) as u32, ..Header::default() };
-            waveOutPrepareHeader(self.device, header, HEADER_SIZE) == 0 && waveOutWrite(self.device, header, HEADER_SIZE) == 0
+            waveOutPrepareHeader(self.device, header, HEADER_SIZE) == 0
+                && waveOutWrite(self.device, header, HEADER_SIZE) == 0
         }
     }
 

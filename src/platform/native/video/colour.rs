@@ -14,7 +14,8 @@ const TRANSFER_HLG: u8 = 18;
 const HDR_WHITE: f32 = 203.0;
 /// Light up to this share of white is kept as it is. What is brighter is eased in below white.
 const KNEE: f32 = 0.6;
-const BT2020_TO_BT709: [[f32; 3]; 3] = [[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]];
+const BT2020_TO_BT709: [[f32; 3]; 3] =
+    [[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]];
 /// The tone table covers light up to this many times white, in `TONE_STEPS` steps of its square root.
 const TONE_TOP: f32 = 16.0;
 const TONE_STEPS: usize = 4096;
@@ -56,7 +57,9 @@ impl Samples<'_> {
         }
         match self {
             Samples::Bytes(bytes) => copy(&bytes[start..], step, out, |&byte| byte.into()),
-            Samples::BytePairs(bytes) => copy(&bytes.as_chunks().0[start..], step, out, |&pair| u16::from_le_bytes(pair).into()),
+            Samples::BytePairs(bytes) => {
+                copy(&bytes.as_chunks().0[start..], step, out, |&pair| u16::from_le_bytes(pair).into())
+            }
             Samples::Words(words) => copy(&words[start..], step, out, |&word| word.into()),
         }
     }
@@ -69,7 +72,11 @@ pub fn to_rgba(frame: &Planes, colours: Colours) -> ([u16; 2], Vec<u8>) {
     // A stream that names no matrix is taken as players take it: by its size.
     let (red, blue) = match colours.matrix {
         matrix if MATRICES_2020.contains(&matrix) => (0.2627, 0.0593),
-        matrix if matrix == MATRIX_709 || (!MATRICES_601.contains(&matrix) && frame.size[0].min(frame.size[1]) > 576) => (0.2126, 0.0722),
+        matrix
+            if matrix == MATRIX_709 || (!MATRICES_601.contains(&matrix) && frame.size[0].min(frame.size[1]) > 576) =>
+        {
+            (0.2126, 0.0722)
+        }
         _ => (0.299, 0.114),
     };
     let light = match colours.transfer {
@@ -138,7 +145,11 @@ static PQ_LIGHT: LazyLock<[f32; 1024]> = LazyLock::new(|| {
 static HLG_LIGHT: LazyLock<[f32; 1024]> = LazyLock::new(|| {
     std::array::from_fn(|level| {
         let signal = level as f32 / 1023.0;
-        let scene = if signal <= 0.5 { signal * signal / 3.0 } else { (((signal - 0.5599107) / 0.17883277).exp() + 0.28466892) / 12.0 };
+        let scene = if signal <= 0.5 {
+            signal * signal / 3.0
+        } else {
+            (((signal - 0.5599107) / 0.17883277).exp() + 0.28466892) / 12.0
+        };
         scene.powf(1.2) * 1000.0 / HDR_WHITE
     })
 });

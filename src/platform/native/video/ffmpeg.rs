@@ -7,7 +7,8 @@ use std::process::{Command, Stdio};
 
 const RATE: f32 = 30.0;
 /// A steady rate, square pixels, and a size that a pipe can carry.
-const FILTERS: &str = "fps=30:eof_action=pass,scale=iw*sar:ih,scale='min(1280,iw)':'min(1280,ih)':force_original_aspect_ratio=decrease";
+const FILTERS: &str =
+    "fps=30:eof_action=pass,scale=iw*sar:ih,scale='min(1280,iw)':'min(1280,ih)':force_original_aspect_ratio=decrease";
 /// Only containers that hold their own video. A playlist could name other files or addresses.
 const CONTAINERS: &str = "matroska,avi,asf,mov,ogg,mpeg,webp_pipe";
 

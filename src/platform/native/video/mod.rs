@@ -47,16 +47,17 @@ impl Video {
         let (file, source) = (open_source(source), source.to_owned());
         thread::spawn(move || {
             let show = &mut |frame| sender.send(Ok(frame)).is_ok();
-            let played = file.map_err(|error| VideoError::Unreadable(error.to_string())).and_then(|file| match medium {
-                Medium::Mp4 => match mp4::play(file, show) {
-                    Err(VideoError::Unsupported(codec)) => ffmpeg::play(&source, &codec, show),
-                    other => other,
-                },
-                Medium::Gif => stills::play_gif(file, show),
-                Medium::Jpeg => stills::show_jpeg(file, show),
-                Medium::Png => stills::show_png(file, show),
-                Medium::Other(format) => ffmpeg::play(&source, format, show),
-            });
+            let played =
+                file.map_err(|error| VideoError::Unreadable(error.to_string())).and_then(|file| match medium {
+                    Medium::Mp4 => match mp4::play(file, show) {
+                        Err(VideoError::Unsupported(codec)) => ffmpeg::play(&source, &codec, show),
+                        other => other,
+                    },
+                    Medium::Gif => stills::play_gif(file, show),
+                    Medium::Jpeg => stills::show_jpeg(file, show),
+                    Medium::Png => stills::show_png(file, show),
+                    Medium::Other(format) => ffmpeg::play(&source, format, show),
+                });
             played.or_else(|error| sender.send(Err(error)))
         });
         Video { frames, frame: None, wait: 0.0, fresh: Cell::new(false) }

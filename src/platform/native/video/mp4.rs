@@ -29,9 +29,16 @@ pub fn play(file: File, show: Show) -> Result<(), VideoError> {
     let mut file = BufReader::new(file);
     let mp4 = Mp4::read(&mut file, length).map_err(damaged)?;
     let mut tracks = mp4.tracks().values();
-    let is_video = |track: &&Track| track.kind == Some(TrackKind::Video) || &track.trak(&mp4).mdia.hdlr.handler_type.value == b"vide";
-    let track = tracks.find(is_video).filter(|track| !track.samples.is_empty()).ok_or_else(|| damaged("it has no video"))?;
-    if track.samples.iter().any(|sample| sample.offset.saturating_add(sample.size) > length || sample.size > MAX_SAMPLE_BYTES) {
+    let is_video = |track: &&Track| {
+        track.kind == Some(TrackKind::Video) || &track.trak(&mp4).mdia.hdlr.handler_type.value == b"vide"
+    };
+    let track =
+        tracks.find(is_video).filter(|track| !track.samples.is_empty()).ok_or_else(|| damaged("it has no video"))?;
+    if track
+        .samples
+        .iter()
+        .any(|sample| sample.offset.saturating_add(sample.size) > length || sample.size > MAX_SAMPLE_BYTES)
+    {
         return Err(damaged("its frames run past its end"));
     }
     let (mut decoder, parameters, length_bytes) = decoder_for(&track.trak(&mp4).mdia.minf.stbl.stsd.contents)?;
@@ -55,7 +62,8 @@ pub fn play(file: File, show: Show) -> Result<(), VideoError> {
             rest = after;
             decoder.decode(unit, &mut |planes, colours| {
                 let (size, rgba) = colour::to_rgba(planes, colours);
-                let stretch = f32::from(track.width) * planes.size[1] as f32 / (f32::from(track.height) * planes.size[0] as f32);
+                let stretch =
+                    f32::from(track.width) * planes.size[1] as f32 / (f32::from(track.height) * planes.size[0] as f32);
                 let shape = FrameShape { size, stretch: if stretch.is_normal() { stretch } else { 1.0 }, flips };
                 (watched, waited) = (show(Frame { shape, rgba, seconds: durations.next().unwrap_or(1.0) }), 0);
             })?;
@@ -160,7 +168,11 @@ impl Decoder for Hevc {
             let set = rusty_h265::ps::parse_sps(&unescape(&unit[2..]).data).map_err(explain)?;
             check_size(set.output_size().0, set.output_size().1)?;
             let vui = set.vui.unwrap_or_default();
-            self.colours = Colours { matrix: vui.matrix_coeffs, transfer: vui.transfer_characteristics, full_range: vui.video_full_range_flag };
+            self.colours = Colours {
+                matrix: vui.matrix_coeffs,
+                transfer: vui.transfer_characteristics,
+                full_range: vui.video_full_range_flag,
+            };
         }
         self.decoder.push_nal(unit, None).map_err(explain)?;
         while let Ok(frame) = self.decoder.next_frame() {

@@ -21,7 +21,8 @@ pub fn show_png(file: File, show: Show) -> Result<(), VideoError> {
 pub fn show_jpeg(file: File, show: Show) -> Result<(), VideoError> {
     let mut file = BufReader::new(file);
     let tags = exif::Reader::new().read_from_container(&mut file).ok();
-    let orientation = tags.and_then(|tags| tags.get_field(exif::Tag::Orientation, exif::In::PRIMARY)?.value.get_uint(0));
+    let orientation =
+        tags.and_then(|tags| tags.get_field(exif::Tag::Orientation, exif::In::PRIMARY)?.value.get_uint(0));
     let flips = [[2, 3, 6, 7], [3, 4, 7, 8], [5, 6, 7, 8]].map(|those| those.contains(&orientation.unwrap_or(1)));
     file.rewind().map_err(damaged)?;
     let mut decoder = fitting(JpegDecoder::new(file), 4 * MAX_PIXELS)?;
