@@ -29,9 +29,12 @@ has_target() {
     [ -d "$(rustc --print sysroot)/lib/rustlib/$1/lib" ]
 }
 
+add_target() {
+    has_target "$1" || { command -v rustup >/dev/null && rustup target add "$1" && has_target "$1"; }
+}
+
 need_target() {
-    has_target "$1" || { command -v rustup >/dev/null && rustup target add "$1"; } ||
-        fail "Rust's standard library for $1 is missing. Install rustup and run: rustup target add $1"
+    add_target "$1" || fail "Rust's standard library for $1 is missing. Install rustup and run: rustup target add $1"
 }
 
 # The folder of a crate's sources, for the files that come with miniquad.
@@ -88,7 +91,7 @@ build_windows() {
         cp "$TARGET/release/gridcade.exe" dist/
     else
         need x86_64-w64-mingw32-gcc "MinGW-w64 (Debian: gcc-mingw-w64-x86-64; Homebrew: mingw-w64)"
-        if ! has_target "$triple" && [ -d "$(rustc --print sysroot)/lib/rustlib/src" ] && ! rustup target add "$triple" 2>/dev/null; then
+        if ! add_target "$triple" && [ -d "$(rustc --print sysroot)/lib/rustlib/src" ]; then
             # With Rust's sources but no library for Windows, the library is built too.
             RUSTC_BOOTSTRAP=1 cargo build --locked --release --target "$triple" -Zbuild-std=std,panic_abort
         else

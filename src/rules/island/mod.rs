@@ -3,6 +3,7 @@
 pub mod generate;
 pub mod paths;
 pub mod search;
+mod sokoban;
 pub mod solver;
 
 use super::chips::{Chip, Event, Field};

@@ -3,6 +3,7 @@
 use super::Island;
 use super::paths::Walks;
 use super::search::Search;
+use super::sokoban::Sokoban;
 use crate::grid::Dir;
 use crate::rules::history::{Game, History};
 
@@ -19,24 +20,37 @@ pub enum Outcome {
     GaveUp,
 }
 
+enum Engine {
+    Sokoban(Box<Sokoban>),
+    /// The search that knows every chip, and the steps that it has taken.
+    Chips(Box<Search>, u64),
+}
+
 pub struct Solver {
     start: Island,
-    search: Search,
-    work_left: u64,
+    engine: Engine,
+    most_work: u64,
 }
 
 impl Solver {
-    pub fn new(island: &Island, work: u64) -> Solver {
-        Solver { start: island.clone(), search: Search::new(island), work_left: work }
+    pub fn new(island: &Island, most_work: u64) -> Solver {
+        let engine = Sokoban::new(island)
+            .map_or_else(|| Engine::Chips(Search::new(island).into(), 0), |sokoban| Engine::Sokoban(sokoban.into()));
+        Solver { start: island.clone(), engine, most_work }
     }
 
     /// Works for a moment. A solution is replayed before it is given.
     pub fn advance(&mut self) -> Option<Outcome> {
-        let work = 1 + self.start.field.chips.cells().len() as u64 / 30;
-        self.work_left = self.work_left.saturating_sub(work);
-        match self.search.advance() {
+        let (outcome, work) = match &mut self.engine {
+            Engine::Sokoban(sokoban) => (sokoban.advance(), sokoban.work()),
+            Engine::Chips(search, steps) => {
+                *steps += 1;
+                (search.advance(), *steps * (1 + self.start.field.chips.cells().len() as u64 / 30))
+            }
+        };
+        match outcome {
             Some(Outcome::Solved(moves)) if !self.start.is_solved_by(&moves) => Some(Outcome::GaveUp),
-            None if self.work_left == 0 => Some(Outcome::GaveUp),
+            None if work >= self.most_work => Some(Outcome::GaveUp),
             outcome => outcome,
         }
     }

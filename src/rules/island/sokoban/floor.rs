@@ -1,0 +1,115 @@
+//! A level's floor as a graph, and what can be known of it before any search.
+
+use crate::grid::{Dir, Grid, Pos};
+use crate::rules::chips::Chip;
+use crate::rules::island::Island;
+use crate::rules::map::Role;
+use crate::rules::rng::Rng;
+
+/// Floor cells are numbered from 1.
+pub type Cell = u16;
+pub const WALL: Cell = 0;
+pub const FAR: u16 = u16::MAX;
+
+/// A search runs forward from the start by pushing, or backward from the goals by pulling.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Way {
+    Push,
+    Pull,
+}
+
+impl Way {
+    pub fn reversed(self) -> Way {
+        if self == Way::Push { Way::Pull } else { Way::Push }
+    }
+}
+
+pub struct Floor {
+    /// By cell and index in `Dir::ALL`, in which `3 - side` is the opposite of `side`.
+    pub next: Vec<[Cell; 4]>,
+    pub places: Vec<Pos>,
+    /// Random numbers for hashing: one for a box on the cell, and one for the player.
+    pub keys: Vec<[u64; 2]>,
+    pub boxes: Vec<Cell>,
+    pub goals: Vec<Cell>,
+    pub is_goal: Vec<bool>,
+    pub player: Cell,
+}
+
+impl Floor {
+    /// Nothing unless the position is plain Sokoban, with as many boxes as goals within the player's walls.
+    pub fn of(island: &Island) -> Option<Floor> {
+        let field = &island.field;
+        let is_wall = |at| matches!(field.ground(at), Role::Mountain | Role::Forest | Role::Wall);
+        let (mut numbers, mut places) = (Grid::new(field.chips.size(), WALL), vec![Pos::default(), island.hero]);
+        numbers[island.hero] = 1;
+        for cell in 1.. {
+            let Some(&at) = places.get(cell) else { break };
+            let plain = !matches!(field.ground(at), Role::Ice | Role::Water | Role::Plate | Role::Gate);
+            (plain && field.chip(at).is_none_or(|chip| chip == Chip::Crate)).then_some(())?;
+            for near in Dir::ALL.map(|dir| at + dir).into_iter().filter(|&near| !is_wall(near)) {
+                if numbers[near] == WALL {
+                    numbers[near] = Cell::try_from(places.len()).ok()?;
+                    places.push(near);
+                }
+            }
+        }
+        let number = |at: Pos| numbers.get(at).copied().unwrap_or(WALL);
+        let cells = || (1..places.len()).map(|cell| cell as Cell);
+        let is_goal: Vec<_> =
+            places.iter().enumerate().map(|(cell, &at)| cell > 0 && field.ground(at) == Role::Goal).collect();
+        let boxes: Vec<_> = cells().filter(|&cell| field.chip(places[usize::from(cell)]).is_some()).collect();
+        let goals: Vec<_> = cells().filter(|&cell| is_goal[usize::from(cell)]).collect();
+        let outside_is_done = island.goals().iter().all(|&goal| number(goal) != WALL || field.chip(goal).is_some());
+        let (mut rng, mut next) =
+            (Rng::new(0), places.iter().map(|&at| Dir::ALL.map(|dir| number(at + dir))).collect::<Vec<_>>());
+        next[0] = [WALL; 4];
+        let keys = places.iter().map(|_| [rng.bits(), rng.bits()]).collect();
+        (island.exits().is_empty() && outside_is_done && boxes.len() == goals.len()).then_some(Floor {
+            next,
+            places,
+            keys,
+            boxes,
+            goals,
+            is_goal,
+            player: 1,
+        })
+    }
+
+    pub fn cells(&self) -> usize {
+        self.next.len()
+    }
+
+    pub fn step(&self, cell: Cell, side: usize) -> Cell {
+        self.next[usize::from(cell)][side]
+    }
+
+    /// Where the boxes start and where they must end, for a search that goes one way.
+    pub fn ends(&self, way: Way) -> (&[Cell], &[Cell]) {
+        if way == Way::Push { (&self.boxes, &self.goals) } else { (&self.goals, &self.boxes) }
+    }
+
+    /// The fewest moves that take a lone box from each cell to one of `targets`, round the cells
+    /// that are `blocked`. The player is taken to be wherever is needed, so it is never too high.
+    pub fn distances(&self, targets: &[Cell], way: Way, blocked: impl Fn(Cell) -> bool) -> Vec<u16> {
+        let (mut distances, mut queue) = (vec![FAR; self.cells()], targets.to_vec());
+        targets.iter().for_each(|&target| distances[usize::from(target)] = 0);
+        for index in 0.. {
+            let Some(&to) = queue.get(index) else { break };
+            for side in 0..4 {
+                let from = self.step(to, side);
+                let room = if way == Way::Push { self.step(from, side) } else { self.step(to, 3 - side) };
+                if from != WALL
+                    && room != WALL
+                    && distances[usize::from(from)] == FAR
+                    && !blocked(from)
+                    && !blocked(room)
+                {
+                    distances[usize::from(from)] = distances[usize::from(to)] + 1;
+                    queue.push(from);
+                }
+            }
+        }
+        distances
+    }
+}
