@@ -175,7 +175,6 @@ impl Packing {
         for &cell in &cells {
             (holds[usize::from(cell)], self.is_planned[usize::from(cell)]) = (true, true);
         }
-        let fresh: Vec<_> = cells.iter().copied().filter(|cell| !self.full.contains(cell)).collect();
         let later = self
             .stages
             .first()
