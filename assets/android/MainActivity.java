@@ -15,6 +15,8 @@ import android.media.AudioManager;
 import android.net.Uri;
 import android.os.Bundle;
 import android.os.ParcelFileDescriptor;
+import android.os.Parcelable;
+import android.os.SystemClock;
 import android.provider.OpenableColumns;
 import android.view.KeyEvent;
 import android.view.MotionEvent;
@@ -22,6 +24,7 @@ import android.view.SurfaceHolder;
 import android.view.SurfaceView;
 import android.view.View;
 import android.view.WindowInsets;
+import android.view.WindowManager;
 import android.widget.EditText;
 import android.widget.FrameLayout;
 import java.io.IOException;
@@ -41,6 +44,7 @@ public final class MainActivity extends Activity
     private static final int PICK = 1;
     private static final int CREATE = 2;
     private static final int INK = 0xff1a1628;
+    private static final int SWAP_MILLISECONDS = 50;
     // The phases of a touch, as miniquad numbers them.
     private static final int MOVED = 0;
     private static final int ENDED = 1;
@@ -55,12 +59,19 @@ public final class MainActivity extends Activity
     private final Queue<String> arrivals = new ConcurrentLinkedQueue<>();
     private final Queue<String> exportNames = new ArrayDeque<>();
     private final Queue<byte[]> exportContents = new ArrayDeque<>();
+    private boolean started;
     private boolean hasSurface;
     private boolean resumed;
     private boolean fullScreen;
 
-    /** Tells the game that something has happened, and has it draw a frame if it can. */
+    /**
+     * Tells the game that something has happened, and has it draw a frame if it can. When the news is
+     * that the surface is going, this returns once the game has made its last frame.
+     */
     private static native void changed(boolean hasSurface, float density);
+
+    /** Goes before a resume or a resize, for each of which macroquad asks for a frame by itself. */
+    private static native void expectFrame();
 
     private void wake() {
         changed(hasSurface, getResources().getDisplayMetrics().density);
@@ -78,7 +89,6 @@ public final class MainActivity extends Activity
         frame.addView(surface);
         setContentView(frame);
         setVolumeControlStream(AudioManager.STREAM_MUSIC);
-        QuadNative.activityOnCreate(this);
         // A relaunch brings the first intent again, and its file is not to be opened twice.
         if (state == null && (getIntent().getFlags() & Intent.FLAG_ACTIVITY_LAUNCHED_FROM_HISTORY) == 0) {
             onNewIntent(getIntent());
@@ -103,6 +113,7 @@ public final class MainActivity extends Activity
     /** miniquad asks for a frame when it resumes, and would spin until there was a surface. */
     private void resumeGame() {
         if (resumed && hasSurface) {
+            expectFrame();
             QuadNative.activityOnResume();
         }
         wake();
@@ -112,7 +123,9 @@ public final class MainActivity extends Activity
     protected void onPause() {
         super.onPause();
         resumed = false;
-        QuadNative.activityOnPause();
+        if (hasSurface) {
+            QuadNative.activityOnPause();
+        }
         wake();
     }
 
@@ -125,6 +138,11 @@ public final class MainActivity extends Activity
 
     @Override
     public void surfaceCreated(SurfaceHolder holder) {
+        // miniquad spins from its start until it has a surface, and with the screen off none comes.
+        if (!started) {
+            started = true;
+            QuadNative.activityOnCreate(this);
+        }
         QuadNative.surfaceOnSurfaceCreated(holder.getSurface());
         hasSurface = true;
         resumeGame();
@@ -132,19 +150,27 @@ public final class MainActivity extends Activity
 
     @Override
     public void surfaceChanged(SurfaceHolder holder, int format, int width, int height) {
+        expectFrame();
         QuadNative.surfaceOnSurfaceChanged(holder.getSurface(), width, height);
         wake();
     }
 
     @Override
     public void surfaceDestroyed(SurfaceHolder holder) {
+        // Any input since onPause, such as a cancelled touch, has woken the game again.
+        QuadNative.activityOnPause();
         hasSurface = false;
         wake();
+        // miniquad has still to show that last frame, and gives no sign of when it has.
+        SystemClock.sleep(SWAP_MILLISECONDS);
         QuadNative.surfaceOnSurfaceDestroyed(holder.getSurface());
     }
 
     @Override
     public boolean onTouch(View view, MotionEvent event) {
+        if (!started) {
+            return false;
+        }
         int action = event.getActionMasked();
         boolean down = action == MotionEvent.ACTION_DOWN || action == MotionEvent.ACTION_POINTER_DOWN;
         boolean up = action == MotionEvent.ACTION_UP || action == MotionEvent.ACTION_POINTER_UP;
@@ -161,7 +187,7 @@ public final class MainActivity extends Activity
     /** The system keeps its own keys, the volume keys among them. Back returns as onBackPressed. */
     @Override
     public boolean dispatchKeyEvent(KeyEvent event) {
-        if (event.isSystem()) {
+        if (event.isSystem() || !started) {
             return super.dispatchKeyEvent(event);
         }
         if (event.getAction() == KeyEvent.ACTION_DOWN) {
@@ -179,6 +205,10 @@ public final class MainActivity extends Activity
 
     @Override
     public void onBackPressed() {
+        if (!started) {
+            super.onBackPressed();
+            return;
+        }
         QuadNative.surfaceOnKeyDown(KeyEvent.KEYCODE_BACK);
         QuadNative.surfaceOnKeyUp(KeyEvent.KEYCODE_BACK);
         wake();
@@ -187,9 +217,12 @@ public final class MainActivity extends Activity
     /** "Open with", or something that another app has shared. */
     @Override
     protected void onNewIntent(Intent intent) {
-        Uri file = intent.getData() != null ? intent.getData() : (Uri) intent.getParcelableExtra(Intent.EXTRA_STREAM);
+        Parcelable file = intent.getData();
+        if (file == null) {
+            file = intent.getParcelableExtra(Intent.EXTRA_STREAM);
+        }
         CharSequence text = intent.getCharSequenceExtra(Intent.EXTRA_TEXT);
-        if (file != null) {
+        if (file instanceof Uri) {
             arrive("files", file.toString());
         } else if (text != null) {
             arrive("pasted", text.toString());
@@ -260,7 +293,11 @@ public final class MainActivity extends Activity
                 }
                 break;
             case "copy":
-                clipboard.setPrimaryClip(ClipData.newPlainText("Gridcade", text));
+                try {
+                    clipboard.setPrimaryClip(ClipData.newPlainText("Gridcade", text));
+                } catch (RuntimeException tooLarge) {
+                    arrive("failed", "it is too large for the clipboard");
+                }
                 break;
             case "paste":
                 ClipData clip = clipboard.getPrimaryClip();
@@ -282,6 +319,9 @@ public final class MainActivity extends Activity
         }
     }
 
+    /** miniquad calls this as it starts and resumes, and crashes without it. The bars are the player's choice. */
+    public void setFullScreen(boolean wanted) {}
+
     /** The system brings its bars back whenever another window has been in front. */
     @Override
     public void onWindowFocusChanged(boolean focused) {
@@ -302,9 +342,13 @@ public final class MainActivity extends Activity
                 arrive("typed", button == DialogInterface.BUTTON_POSITIVE ? field.getText().toString() : "");
             }
         };
-        new AlertDialog.Builder(this).setTitle(prompt).setView(field).setCancelable(false)
+        AlertDialog dialog = new AlertDialog.Builder(this).setTitle(prompt).setView(field).setCancelable(false)
                 .setPositiveButton(android.R.string.ok, answer).setNegativeButton(android.R.string.cancel, answer)
-                .show();
+                .create();
+        // Since Android 9 nothing has the focus at first, and so no keyboard would come up.
+        dialog.getWindow().setSoftInputMode(WindowManager.LayoutParams.SOFT_INPUT_STATE_VISIBLE);
+        dialog.show();
+        field.requestFocus();
     }
 
     private void choose(Intent intent, String type, int request) {
@@ -333,10 +377,14 @@ public final class MainActivity extends Activity
             StringBuilder files = new StringBuilder();
             for (int i = 0; i < (many == null ? 1 : many.getItemCount()); i++) {
                 Uri file = many == null ? data.getData() : many.getItemAt(i).getUri();
-                keepAccess(file);
-                files.append(file).append('\n');
+                if (file != null) {
+                    keepAccess(file);
+                    files.append(file).append('\n');
+                }
             }
-            arrive("files", files.toString());
+            if (files.length() > 0) {
+                arrive("files", files.toString());
+            }
         } else {
             exportNames.poll();
             write(data.getData(), exportContents.poll());

@@ -10,29 +10,53 @@ use macroquad::miniquad::native::android::{ACTIVITY, attach_jni_env, ndk_sys};
 use macroquad::miniquad::window;
 use std::os::fd::FromRawFd;
 use std::path::PathBuf;
-use std::sync::Mutex;
+use std::sync::{Condvar, Mutex};
+use std::time::Duration;
 use std::{fs, io};
 
 pub const CAN_QUIT: bool = false;
 /// Here miniquad draws a frame for every request, so a drag would pile them up. `wake` asks instead.
 pub const INPUT_WAKES_LOOP: bool = false;
 
+/// How long the Activity's thread waits for the last frame. Android gives up on an app after 5 s.
+const LAST_FRAME_WAIT: Duration = Duration::from_secs(3);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Surface {
+    /// A frame that is asked for now makes miniquad spin.
+    Absent,
+    Present,
+    /// The game may see the events that are left, and gets no frames of its own.
+    Leaving,
+}
+
 /// What the Activity's thread and the game's share.
 struct State {
-    /// A frame that is asked for while there is no surface makes miniquad spin.
-    has_surface: bool,
+    surface: Surface,
     density: f32,
     started: bool,
-    frame_due: bool,
+    /// Requests in miniquad's queue. Each is a frame that later input has to wait behind.
+    frames_due: u32,
+    /// A frame sees only what was queued before its request, so what came later needs another.
+    again: bool,
     /// The Activity has called since arrivals were last looked for.
     news: bool,
 }
 
-static STATE: Mutex<State> =
-    Mutex::new(State { has_surface: false, density: 1.0, started: false, frame_due: true, news: true });
+static STATE: Mutex<State> = Mutex::new(State {
+    surface: Surface::Absent,
+    density: 1.0,
+    started: false,
+    frames_due: 0,
+    again: false,
+    news: true,
+});
+static FRAME_ENDED: Condvar = Condvar::new();
 
 fn wake(state: &mut State) {
-    if state.started && state.has_surface && !std::mem::replace(&mut state.frame_due, true) {
+    state.again = !state.started || state.surface == Surface::Absent || state.frames_due > 0;
+    if !state.again {
+        state.frames_due = 1;
         window::schedule_update();
     }
 }
@@ -45,17 +69,35 @@ extern "C" fn Java_org_gridcade_MainActivity_changed(
     density: f32,
 ) {
     let mut state = STATE.lock().unwrap();
-    (state.has_surface, state.density, state.news) = (has_surface != 0, density, true);
+    let surface = match state.surface {
+        _ if has_surface != 0 => Surface::Present,
+        Surface::Present => Surface::Leaving,
+        _ => Surface::Absent,
+    };
+    (state.surface, state.density, state.news) = (surface, density, true);
     wake(&mut state);
+    if surface == Surface::Leaving {
+        // It takes a frame to stop the music, and none may be drawn once the surface has gone.
+        let drawing = |state: &mut State| !state.started || state.frames_due > 0;
+        state = FRAME_ENDED.wait_timeout_while(state, LAST_FRAME_WAIT, drawing).unwrap().0;
+        (state.surface, state.frames_due) = (Surface::Absent, 0);
+    }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn Java_org_gridcade_MainActivity_expectFrame(_: *mut ndk_sys::JNIEnv, _: ndk_sys::jobject) {
+    STATE.lock().unwrap().frames_due += 1;
 }
 
 pub fn end_frame(wanted: bool) {
     let mut state = STATE.lock().unwrap();
-    (state.started, state.frame_due) = (true, false);
-    // Input that came during this frame has not been seen yet.
-    if wanted || state.news {
+    // The first frame alone answers any number of requests.
+    state.frames_due = if state.started { state.frames_due.saturating_sub(1) } else { 0 };
+    state.started = true;
+    if state.again || (wanted && state.surface == Surface::Present) {
         wake(&mut state);
     }
+    FRAME_ENDED.notify_one();
 }
 
 pub fn density() -> f32 {
