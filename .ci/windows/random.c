@@ -1,0 +1,5 @@
+// Stands in for bcryptprimitives.dll, which Rust's library needs and Wine 8 lacks. It is never shipped.
+#include <windows.h>
+#include <ntsecapi.h>
+
+__declspec(dllexport) BOOL WINAPI ProcessPrng(BYTE *bytes, SIZE_T count) { return RtlGenRandom(bytes, count); }
