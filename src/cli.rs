@@ -65,10 +65,11 @@ fn run() -> Result<(), Failure> {
         ["convert", input, out] => convert(input, Path::new(out)),
         ["share", input] => {
             let (shared, sheets) = first_shared(input)?;
-            say(&opening::link(&share::write(
-                &shared,
-                &workshop::encode_art(shared.map(), |art| sheets.get(art).cloned()),
-            )))
+            let code = share::write(&shared, &workshop::encode_art(shared.map(), |art| sheets.get(art).cloned()));
+            if code.len() > share::LONGEST_LINK {
+                eprintln!("gridcade: this code is too long for most chats; send it as a file");
+            }
+            say(&opening::link(&code))
         }
         ["solve" | "convert" | "share", ..] => Err(format!("these arguments do not fit\n\n{USAGE}").into()),
         _ => play(game, words.split_off(game.is_some().into())),
@@ -165,7 +166,7 @@ fn collection(input: &str) -> Result<Collection, Failure> {
     let island =
         Island::new(shared.to_map().ok_or("a Slide board is no level")?).map_err(Fault::Level).map_err(blame(input))?;
     let board = sokoban::rows_of(&island)
-        .ok_or_else(|| format!("{input}: .xsb holds only walls, boxes and goals, and this map has more"))?;
+        .ok_or_else(|| format!("{input}: .xsb holds only walls and a goal for each box, and this map differs"))?;
     let solution = if let Shared::Level(_, moves) = &shared {
         island.notation(moves).filter(|text| !text.is_empty())
     } else {

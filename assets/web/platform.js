@@ -92,6 +92,8 @@ imports.storage_write = (/** @type {number} */ keyAddress, /** @type {number} */
 
 /** As `formats::MAX_FILE`. Of a larger file only the start is read, which tells what it is. */
 const MAX_FILE = 32 << 20;
+/** As `formats::save::MAX_BUNDLE`. */
+const MAX_BUNDLE = 256 << 20;
 /** @type {Map<string, { file: File, bytes?: Uint8Array }>} */
 const files = new Map();
 /** @type {string[][]} */
@@ -108,7 +110,7 @@ async function receive(given) {
   // Of the earlier files only the start is kept, since only a video is opened again.
   files.forEach((entry) => (entry.bytes = entry.bytes?.slice(0, 64)));
   const sources = given.map(async (file) => {
-    const part = await file.slice(0, file.size > MAX_FILE ? 64 : MAX_FILE).arrayBuffer().catch(() => undefined);
+    const part = await file.slice(0, file.size > (file.name.endsWith(".gridcade") ? MAX_BUNDLE : MAX_FILE) ? 64 : file.size).arrayBuffer().catch(() => undefined);
     const source = `${file.name} ${file.size}`;
     files.set(source, { file, bytes: part && new Uint8Array(part) });
     return source;

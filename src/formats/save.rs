@@ -29,7 +29,7 @@ fn body(bytes: &[u8]) -> Result<&str, Fault> {
 pub type Bundle = BTreeMap<String, Vec<u8>>;
 
 const BUNDLE_MARK: &[u8] = b"gridcade backup\n";
-const MAX_BUNDLE: usize = 256 << 20;
+pub const MAX_BUNDLE: usize = 256 << 20;
 
 pub fn is_bundle(bytes: &[u8]) -> bool {
     bytes.starts_with(BUNDLE_MARK)

@@ -42,13 +42,13 @@ pub fn read_whole(file: &File) -> Result<Vec<u8>, Fault> {
 }
 
 fn identify_file(file: &File, companions: &[&File]) -> Result<Found, Fault> {
-    if let Some(medium) = Medium::of(&file.read(Medium::HEAD.min(file.size))?) {
+    let head = file.read(Medium::HEAD.min(file.size))?;
+    if let Some(medium) = Medium::of(&head) {
         return Ok(Found::Picture(file.clone(), medium));
+    } else if save::is_bundle(&head) && file.size <= save::MAX_BUNDLE as u64 {
+        return save::read_bundle(&file.read(file.size)?).map(Found::Backup);
     }
     let bytes = read_whole(file)?;
-    if save::is_bundle(&bytes) {
-        return save::read_bundle(&bytes).map(Found::Backup);
-    }
     let text = String::from_utf8_lossy(&bytes);
     let garbled = matches!(text, std::borrow::Cow::Owned(_));
     if tiled::is_map(&text) {

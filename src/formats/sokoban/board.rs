@@ -120,5 +120,5 @@ pub fn rows_of(island: &Island) -> Option<String> {
             board.push('\n');
         }
     }
-    Some(board)
+    self::island(&board, "").is_ok().then_some(board)
 }

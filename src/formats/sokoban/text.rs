@@ -155,7 +155,9 @@ pub fn write(collection: &Collection) -> String {
     write_notes(&mut out, "Collection", &collection.about);
     for level in &collection.levels {
         out.push('\n');
+        // A row with no wall would not be read as a row on a line of its own.
         let rows = board::rows(&level.board)
+            .filter(|rows| rows.iter().all(|row| row.is_empty() || row.contains(&b'#')))
             .map(|rows| rows.iter().map(|row| String::from_utf8_lossy(row).into_owned()).collect());
         for row in rows.unwrap_or_else(|| vec![level.board.clone()]) {
             let _ = writeln!(out, "{}", if row.is_empty() { "-" } else { &row });

@@ -4,7 +4,7 @@ use super::{BALL, Match, Style};
 use crate::rules::rng::Rng;
 
 /// The classic racket is over twice as long and its ball is slow, so a miss takes a worse guess.
-const CLASSIC_ERROR: f32 = 5.0;
+const CLASSIC_ERROR: f32 = 7.0;
 
 #[derive(Clone, Copy)]
 pub struct Skill {

@@ -7,7 +7,7 @@ use re_mp4::{Mp4, StsdBoxContent, Track, TrackKind};
 use rust_h264::nal::{self, NalUnitType};
 use rust_h264::threading::ThreadedDecoder;
 use std::fs::File;
-use std::io::{BufReader, Read, Seek, SeekFrom};
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
 
 /// 4K, either way up.
 const MAX_PIXELS: u64 = 4096 * 2304;
@@ -27,7 +27,7 @@ trait Decoder {
 pub fn play(file: File, show: Show) -> Result<(), VideoError> {
     let length = file.metadata().map_err(damaged)?.len();
     let mut file = BufReader::new(file);
-    let mp4 = Mp4::read(&mut file, length).map_err(damaged)?;
+    let mp4 = Mp4::read(Onward { file: &mut file, furthest: 0, stalls: 0 }, length).map_err(damaged)?;
     let mut tracks = mp4.tracks().values();
     let is_video = |track: &&Track| {
         track.kind == Some(TrackKind::Video) || &track.trak(&mp4).mdia.hdlr.handler_type.value == b"vide"
@@ -77,6 +77,28 @@ pub fn play(file: File, show: Show) -> Result<(), VideoError> {
         }
     }
     Ok(())
+}
+
+/// `re_mp4` reads a box of no size again and again for ever. This fails once it gets no further.
+struct Onward<'a> {
+    file: &'a mut BufReader<File>,
+    furthest: u64,
+    stalls: u32,
+}
+
+impl Read for Onward<'_> {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        self.file.read(bytes)
+    }
+}
+
+impl Seek for Onward<'_> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let at = self.file.seek(to)?;
+        self.stalls = if at > self.furthest { 0 } else { self.stalls + 1 };
+        self.furthest = self.furthest.max(at);
+        if self.stalls > 1000 { Err(io::Error::other("its index goes in a circle")) } else { Ok(at) }
+    }
 }
 
 /// How long each frame shows, in the order that they show.
