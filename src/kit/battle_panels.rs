@@ -1,7 +1,7 @@
 //! What a battle says in words and numbers: commands, a cell's figures, forecasts and the result.
 
 use super::brushes::{chip_word, role_word};
-use super::fight::{class_word, unit_name};
+use super::fight::{COMMANDS_WIDTH, class_word, unit_name};
 use super::font::{self, LINE};
 use super::prelude::*;
 use crate::rules::tactics::campaign::{Chapter, Victory};
@@ -27,8 +27,22 @@ pub fn describe(unit: &Unit, action: Action) -> Option<&'static str> {
     Some(word.text())
 }
 
-/// The picked unit's commands, taken off the bottom of `room`.
-pub fn commands(ui: &mut Ui, room: &mut Rect, unit: &Unit, aiming: Option<Action>, usable: [bool; 3]) {
+/// Adds End turn to the bar of tools. On an upright screen it has no room there for its name, and
+/// stands above. Returns the room that it leaves in its row.
+pub fn tools(ui: &mut Ui, mut tools: Vec<Button>, end_turn: Button) -> Rect {
+    let mut row = hud::area(&ui.screen).cut_bottom(ui.screen.button);
+    if ui.screen.is_portrait() {
+        ui.button(row.cut_right(end_turn.content_width() + 8.0), end_turn);
+        row.cut_right(GAP);
+    } else {
+        tools.push(end_turn);
+    }
+    hud::tools(ui, tools);
+    row
+}
+
+/// The picked unit's commands: down the left of a wide screen, or in `row` and off the bottom of `room`.
+pub fn commands(ui: &mut Ui, room: &mut Rect, row: Rect, unit: &Unit, aiming: Option<Action>, usable: [bool; 3]) {
     let attack = if unit.class == Class::Healer {
         Button::new(Word::Attack).label(Word::Heal.text()).icon("heart")
     } else {
@@ -40,30 +54,43 @@ pub fn commands(ui: &mut Ui, room: &mut Rect, unit: &Unit, aiming: Option<Action
     let mut buttons = vec![Button::new(Word::Move).icon("move").key('m').enabled(!unit.moved).lit(aiming.is_none())];
     buttons.extend(actions.map(|(action, button)| button.enabled(usable[action as usize]).lit(aiming == Some(action))));
     buttons.push(Button::new(Word::Wait).icon("wait").key('q'));
-    let rows = if room.w < 240.0 { vec![buttons.split_off(3), buttons] } else { vec![buttons] };
-    for row in rows {
-        let place = room.cut_bottom(ui.screen.button);
-        ui.buttons(Rect::around(place.center(), vec2(place.w.min(340.0), place.h)), row);
+    if ui.screen.is_portrait() {
+        ui.buttons(row, buttons.split_off(3));
+        ui.buttons(room.cut_bottom(row.h), buttons);
         room.cut_bottom(GAP);
+    } else {
+        let mut column = Rect { w: COMMANDS_WIDTH, ..hud::margin(&ui.screen) };
+        let step = (row.h + GAP).min((column.h / 5.0).floor());
+        buttons.into_iter().for_each(|button| ui.button(Rect { h: row.h, ..column.cut_top(step) }, button));
     }
 }
 
-/// Lines on a plate: under the title on an upright screen, and at the top right on a wide one.
-fn plate(ui: &mut Ui, lines: Vec<(String, Color)>) {
-    let room = hud::area(&ui.screen);
-    let width = (lines.iter().map(|(text, _)| font::width(text)).fold(0.0, f32::max) + 10.0).min(room.w);
-    let corner = if ui.screen.is_portrait() { room.point() } else { vec2(room.right() - width, GAP) };
-    let mut area = Rect::at(corner, vec2(width, lines.len() as f32 * LINE + 4.0));
+/// Lines on a plate, taken off the top of `room`. On a low screen they run on, to keep off the map.
+fn plate(ui: &mut Ui, room: &mut Rect, lines: Vec<(String, Color)>) {
+    let (mut pen, mut size, mut places) = (Vec2::ZERO, Vec2::ZERO, Vec::new());
+    for (text, _) in &lines {
+        let width = font::width(text).min(room.w - 10.0);
+        if pen.x > 0.0 && (!ui.screen.is_low() || pen.x + width > room.w - 10.0) {
+            pen = vec2(0.0, pen.y + LINE);
+        }
+        places.push(Rect::at(pen, vec2(width, LINE)));
+        size = size.max(pen + vec2(width + 10.0, LINE + 2.0));
+        pen.x += width + 9.0;
+    }
+    let mut strip = room.cut_top(size.y);
+    let area = if ui.screen.is_portrait() { strip.cut_left(size.x) } else { strip.cut_right(size.x) };
+    room.cut_top(GAP);
     ui.add(area, Widget::Fill(colour::INK.with_alpha(0.8)));
-    area = Rect::new(area.x + 5.0, area.y + 2.0, area.w - 10.0, area.h);
-    lines.iter().for_each(|(text, colour)| ui.text(area.cut_top(LINE), text, Align::Left, *colour));
+    for ((text, colour), place) in lines.iter().zip(places) {
+        ui.text(place.offset(area.point() + vec2(5.0, 1.0)), text, Align::Left, *colour);
+    }
 }
 
 fn side_colour(side: Side) -> Color {
     if side == Side::Ally { colour::SKY } else { colour::ORANGE }
 }
 
-pub fn inspect(ui: &mut Ui, battle: &Battle, cell: Pos, named: bool) {
+pub fn inspect(ui: &mut Ui, room: &mut Rect, battle: &Battle, cell: Pos, named: bool) {
     let mut lines = Vec::new();
     let arriving = || battle.units.iter().find(|unit| unit.at == cell && (1..=battle.turn + 1).contains(&unit.arrives));
     if let Some(unit) = battle.unit_at(cell).map(|id| battle.unit(id)).or_else(arriving) {
@@ -100,17 +127,17 @@ pub fn inspect(ui: &mut Ui, battle: &Battle, cell: Pos, named: bool) {
         None => Word::Blocks.with(&[&ground]),
     };
     lines.push((figures, colour::LIME));
-    plate(ui, lines);
+    plate(ui, room, lines);
 }
 
 /// Exactly what an action will leave of everyone whom it touches, the counter-attack included.
-pub fn forecast(ui: &mut Ui, before: &Battle, after: &Battle, named: bool) {
+pub fn forecast(ui: &mut Ui, room: &mut Rect, before: &Battle, after: &Battle, named: bool) {
     let changed = before.units.iter().zip(&after.units).filter(|(old, new)| old.health != new.health);
     let line = |(old, new): (&Unit, &Unit)| {
         let word = if new.health == 0 { Word::ForecastFalls } else { Word::ForecastHealth };
         (word.with(&[&unit_name(old, named), &old.health, &new.health]), side_colour(old.side))
     };
-    plate(ui, [(Word::Forecast.text().to_owned(), colour::GOLD)].into_iter().chain(changed.map(line)).collect());
+    plate(ui, room, [(Word::Forecast.text().to_owned(), colour::GOLD)].into_iter().chain(changed.map(line)).collect());
 }
 
 pub fn announce(ui: &mut Ui, battle: &Battle, side: Side) {

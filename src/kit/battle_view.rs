@@ -320,9 +320,13 @@ fn draw_health(gfx: &Gfx, unit: &Unit, forecast: Option<i32>, sprite: Rect, grai
         badge("cross", vec2(bar.right(), bar.y - 4.0 * grain));
     }
     if then != unit.health {
-        gfx.caption(
-            &format!("{:+}", then - unit.health),
-            vec2(bar.center().x, sprite.y),
+        let text = format!("{:+}", then - unit.health);
+        let size = vec2(super::font::width(&text) + 4.0, 13.0) * grain;
+        let plate = Rect::at(((vec2(bar.center().x, sprite.y) - size / 2.0) / grain).floor() * grain, size);
+        gfx.fill(plate, colour::INK);
+        gfx.letters(
+            &text,
+            plate.point() + 2.0 * grain,
             grain,
             if then > unit.health { colour::LIME } else { colour::GOLD },
         );

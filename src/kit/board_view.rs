@@ -141,6 +141,15 @@ impl BoardView {
 
 fn draw_number(gfx: &Gfx, number: u8, tile: Rect) {
     let text = number.to_string();
+    if tile.w < 26.0 {
+        // Numbers in the font would run together from one small tile to the next.
+        let plate = Rect::at(tile.point().ceil() + 1.0, vec2(4.0 * text.len() as f32 + 1.0, 7.0));
+        gfx.fill(plate, colour::INK);
+        for (place, digit) in text.bytes().enumerate() {
+            gfx.sprite(art("digits").frame((digit - b'0').into()), plate.point() + vec2(4.0 * place as f32 + 1.0, 1.0));
+        }
+        return;
+    }
     let half = vec2(super::font::width(&text), 9.0) / 2.0;
     gfx.caption(
         &text,

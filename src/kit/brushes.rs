@@ -5,8 +5,9 @@ use super::pieces::piece_art;
 use super::prelude::*;
 use crate::rules::builder::Brush;
 use crate::rules::chips::Chip;
-use crate::rules::map::{Map, Piece, Role};
+use crate::rules::map::{Map, Piece, Role, Tile};
 use crate::rules::tactics::Side;
+use std::collections::BTreeMap;
 
 /// The most of a sprite that fits on a button.
 const FACE: Vec2 = vec2(18.0, 18.0);
@@ -36,6 +37,25 @@ pub fn name(brush: Brush, map: &Map) -> String {
         Brush::Raise(_) => Word::Lower,
     };
     word.text().to_owned()
+}
+
+/// Up to `count` of a map's own tiles: those that it uses most, and then the first of its sheets.
+pub fn favourites(map: &Map, count: usize) -> Vec<Tile> {
+    let mut uses = BTreeMap::new();
+    for cells in map.layers.iter().map(|layer| layer.tiles.cells()) {
+        // A sample is enough, and keeps a large map quick to open.
+        for tile in cells.iter().step_by((cells.len() / 4096) | 1).filter(|&&tile| map.tileset_of(tile).is_some()) {
+            *uses.entry(tile.id()).or_insert(0) += 1;
+        }
+    }
+    for id in map.tilesets.iter().flat_map(|set| set.first..set.first + set.cut.count()).take(count) {
+        uses.entry(id).or_insert(0);
+    }
+    let next = || {
+        let (&id, _) = uses.iter().rev().max_by_key(|(_, uses)| **uses)?;
+        uses.insert(id, -1).filter(|&uses| uses >= 0).map(|_| Tile(id))
+    };
+    std::iter::from_fn(next).take(count).collect()
 }
 
 /// Adds a button for each brush, which sends `Input::Brush`.

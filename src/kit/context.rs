@@ -50,6 +50,11 @@ impl Screen {
     pub fn is_portrait(&self) -> bool {
         self.pixels.y > self.pixels.x
     }
+
+    /// Whether it is a phone on its side, where a game needs all of the height.
+    pub fn is_low(&self) -> bool {
+        !self.is_portrait() && self.rect().h < 260.0
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -215,7 +215,9 @@ impl CourtView {
                 gfx.fill(Rect::around(self.place(vec2(court.x / 2.0, y)), self.turned(vec2(court.x, 2.0))), chalk);
             }
             let score = format!("{}:{}", self.game.score[0], self.game.score[1]);
-            let plate = Rect::around(vec2(self.court().w / 2.0, 24.0), vec2(110.0, 36.0));
+            // Upright, the top of the court is a racket's lane.
+            let plate =
+                Rect::around(vec2(self.court().w / 2.0, if self.upright { 62.0 } else { 24.0 }), vec2(110.0, 36.0));
             gfx.fill(plate, BLACK);
             return gfx.text(&score, plate, Align::Centre, 3.0, chalk);
         }

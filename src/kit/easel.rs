@@ -94,6 +94,11 @@ impl Easel {
         let bounds = self.view.bounds(self.shown.size()).inset(-self.view.cell.y / 2.0);
         if !self.camera.suits(area, &cx.screen) {
             self.camera = Camera::fit(bounds, area, &cx.screen, self.art.image.is_none().then_some(self.view.grain()));
+            // A map that nearly fits with cells large enough for a finger starts so, less its tips.
+            let size = bounds.size() / self.view.grain();
+            if self.art.image.is_none() && size.x < area.w * 1.3 && size.y < area.h {
+                self.camera.zoom = self.camera.zoom.max((cx.screen.scale * 0.75).round() / self.view.grain());
+            }
         }
         self.camera.steer(input, bounds);
         let Input::Tick(seconds) = *input else { return };

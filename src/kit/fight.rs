@@ -11,6 +11,10 @@ use serde::{Deserialize, Serialize};
 
 /// The `Fight` that was being played.
 pub const PLACE: &str = "tactics.place";
+/// How the key of each battle's history begins.
+pub const SAVES: &str = "tactics.battle.";
+/// The column of a unit's commands, at the left of a wide screen.
+pub const COMMANDS_WIDTH: f32 = 66.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fight {
@@ -42,7 +46,7 @@ impl Fight {
             .chapter
             .as_ref()
             .map_or_else(|| save::write(&self.start), |(name, difficulty, _)| save::write(&(name, difficulty)));
-        format!("tactics.battle.{}", fingerprint(&name))
+        format!("{SAVES}{}", fingerprint(&name))
     }
 }
 
@@ -96,13 +100,26 @@ impl Theatre {
         Theatre { bounds: view.view.land(&battle.map), view, camera: Camera::default(), look_at }
     }
 
+    /// Shows the whole map in `area`, however small that makes it.
+    pub fn survey(&mut self, area: Rect, screen: &Screen) {
+        let grain = self.view.art.image.is_none().then_some(self.view.view.grain());
+        self.camera = Camera::fit(self.bounds, area, screen, grain);
+    }
+
     pub fn update(&mut self, input: &Input, cx: &mut Cx) {
-        let area = hud::area(&cx.screen);
+        let mut area = hud::area(&cx.screen);
+        if !cx.screen.is_portrait() {
+            area.cut_left(COMMANDS_WIDTH - cx.screen.button);
+        }
         if !self.camera.suits(area, &cx.screen) {
-            let grain = self.view.view.grain();
-            self.camera = Camera::fit(self.bounds, area, &cx.screen, self.view.art.image.is_none().then_some(grain));
+            self.survey(area, &cx.screen);
             // Cells stay large enough for a finger, even if the map must then be panned.
-            self.camera.zoom = self.camera.zoom.max((cx.screen.scale * 0.75).round() / grain);
+            self.camera.zoom = self.camera.zoom.max((cx.screen.scale * 0.75).round() / self.view.view.grain());
+            let places = self.view.shown.on_field().map(|(_, unit)| Rect::around(self.view.top(unit.at), Vec2::ONE));
+            let armies = places.reduce(Rect::combine_with).unwrap_or(self.bounds);
+            if armies.w < self.camera.sees(area).w && armies.h < self.camera.sees(area).h {
+                (self.camera.centre, self.look_at) = (armies.center(), Some(armies.center()));
+            }
             self.look_at.inspect(|&point| _ = self.camera.follow(point, self.bounds, f32::INFINITY));
         }
         if self.camera.steer(input, self.bounds) {
@@ -117,6 +134,25 @@ impl Theatre {
 
     pub fn is_moving(&self) -> bool {
         self.view.is_moving() || self.look_at.is_some()
+    }
+
+    pub fn on_screen(&self, cell: Pos) -> Vec2 {
+        self.camera.to_screen(self.view.top(cell))
+    }
+
+    /// Points from the edge of the screen at each unit of a side that is out of sight.
+    pub fn point_out(&self, ui: &mut Ui, side: Side) {
+        let (screen, free) = (ui.screen.rect(), hud::area(&ui.screen).inset(6.0));
+        for (_, unit) in self.view.shown.on_field().filter(|(_, unit)| unit.side == side) {
+            let at = self.on_screen(unit.at);
+            if !screen.contains(at) {
+                let edge = at.clamp(free.point(), (free.point() + free.size()).max(free.point()));
+                let dir = pos(edge.x as i32, edge.y as i32).toward(pos(at.x as i32, at.y as i32));
+                ui.add(Rect::around(edge, Vec2::splat(16.0)), Widget::Fill(colour::INK));
+                ui.add(Rect::around(edge, Vec2::splat(14.0)), Widget::Fill(colour::RED));
+                ui.sprite(art("arrow").frame(dir as usize), edge);
+            }
+        }
     }
 
     /// The cell at a place on the screen. A unit's body counts as its cell.

@@ -121,14 +121,23 @@ impl Gallery {
                 for (index, badge) in card.badges.iter().enumerate() {
                     ui.sprite(*badge, vec2(picture.right() - 8.0 - 12.0 * index as f32, picture.y + 8.0));
                 }
+                // A long title takes a second line from the picture.
+                let first = super::font::wrap(&card.title, picture.w).first().copied().unwrap_or_default();
+                let (rest, mut picture) = (card.title.get(first.len()..).unwrap_or_default().trim(), picture);
+                let ink = if card.locked { colour::PEBBLE } else { colour::PAPER };
+                let caption = Rect::new(picture.x, picture.bottom() + 1.0, picture.w, LINE);
+                ui.text(caption, if rest.is_empty() { first } else { rest }, Align::Centre, ink);
+                if !rest.is_empty() {
+                    let line = picture.cut_bottom(LINE - 1.0);
+                    ui.add(line, Widget::Fill(colour::NIGHT));
+                    ui.text(line.offset(Vec2::Y), first, Align::Centre, ink);
+                }
                 if !card.note.is_empty() {
                     let width = (super::font::width(&card.note) + 4.0).min(picture.w);
                     let tag = Rect::new(picture.x, picture.bottom() - LINE + 1.0, width, LINE - 1.0);
                     ui.add(tag, Widget::Fill(colour::INK.with_alpha(0.8)));
                     ui.text(tag, &card.note, Align::Centre, colour::GOLD);
                 }
-                let caption = Rect::new(picture.x, picture.bottom() + 1.0, picture.w, LINE);
-                ui.text(caption, &card.title, Align::Centre, if card.locked { colour::SLATE } else { colour::PAPER });
             }
             let button = Button::pick(Word::Open, index as i32, card.map_or("", |card| &card.title)).face(Face::Bare);
             ui.button(place, button.enabled(card.is_none_or(|card| !card.locked)).lit(self.current == Some(index)));

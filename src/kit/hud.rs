@@ -30,7 +30,22 @@ pub fn board_area(screen: &Screen, shape: Vec2) -> Rect {
     beside.cut_left(TITLE_WIDTH);
     beside.cut_right(TITLE_WIDTH);
     let zoom = |area: Rect| (area.size() / shape).min_element();
-    if zoom(beside) > zoom(area(screen)) { beside } else { area(screen) }
+    let centred = if zoom(beside) > zoom(area(screen)) { beside } else { area(screen) };
+    // A board leaves the middle only where that saves it from being shown small.
+    beside.w += TITLE_WIDTH - bar(screen) - GAP;
+    if zoom(centred) < 1.0 && zoom(beside) >= 1.0 { beside } else { centred }
+}
+
+/// The column under the title, beside a board on a wide screen.
+pub fn margin(screen: &Screen) -> Rect {
+    Rect { x: GAP, w: TITLE_WIDTH - 2.0 * GAP, ..area(screen) }
+}
+
+/// The room from the title to Help and below, once `top` has placed them.
+pub fn beside_title(ui: &Ui) -> Rect {
+    let plate = ui.list.iter().find(|(_, widget)| matches!(widget, Widget::Fill(_)));
+    let (left, free) = (plate.map_or(0.0, |(plate, _)| plate.right()) + GAP, area(&ui.screen));
+    Rect::new(left, GAP, free.right() - left, free.bottom() - GAP)
 }
 
 fn title_height(screen: &Screen) -> f32 {
@@ -71,7 +86,8 @@ pub fn tools(ui: &mut Ui, tools: Vec<Button>) {
         let step = bar(&ui.screen).min(((room.h - bar(&ui.screen) + GAP) / count).floor());
         let mut column = room.cut_right(ui.screen.button).cut_bottom(step * count - GAP);
         for tool in tools {
-            ui.button(Rect::at(column.cut_top(step).point(), Vec2::splat(ui.screen.button)), tool);
+            let width = if tool.face == Face::Label { tool.content_width() + 8.0 } else { column.w };
+            ui.button(Rect { h: ui.screen.button, ..column.cut_top(step).cut_right(width) }, tool);
         }
     }
 }
@@ -84,15 +100,19 @@ pub fn undo_redo<G: Game>(history: &History<G>) -> Vec<Button> {
     ]
 }
 
-/// One line of advice at the bottom of the game.
+/// One line of advice: under the game, or beside it where there is no room below.
 pub fn tip(ui: &mut Ui, text: &str) {
-    ui.note(area(&ui.screen), 1.0, text, colour::PAPER);
+    let low = ui.screen.is_low();
+    ui.note(if low { margin(&ui.screen) } else { area(&ui.screen) }, f32::from(!low), text, colour::PAPER);
 }
 
 /// Shows a keyboard player which way each arrow key goes on an isometric map.
 pub fn compass(ui: &mut Ui) {
     if ui.device == Device::Keyboard {
-        let middle = vec2(24.0, ui.screen.rect().h - if ui.screen.is_portrait() { 110.0 } else { 20.0 });
+        // It stands on whatever has been put in the bottom left corner of an upright screen.
+        let (height, upright) = (ui.screen.rect().h, ui.screen.is_portrait());
+        let below = ui.list.iter().filter(|(area, _)| upright && area.x < 44.0 && area.y > height * 0.6);
+        let middle = vec2(22.0, below.fold(height, |top, (area, _)| top.min(area.y)) - 15.0);
         for dir in Dir::ALL {
             let step = xy(dir.offset());
             ui.sprite(art("keys").frame(dir as usize), middle + vec2(step.x - step.y, (step.x + step.y) * 0.7) * 10.0);

@@ -41,6 +41,16 @@ impl Layout<'_> {
         self.mark(sprite.frame(0), at, tint);
     }
 
+    /// Puts four corners around whoever stands on a cell, whose sprite hides a mark on the ground.
+    pub fn bracket(&mut self, at: Pos, tint: Color) {
+        let (whole, grain) = (art("cursor").frame(0), self.view.grain());
+        for corner in crate::grid::positions(pos(2, 2)).map(xy) {
+            let sprite = self.character(Rect::at(whole.point() + corner * 8.0, Vec2::splat(8.0)), xy(at), 7.0);
+            sprite.dest = sprite.dest.offset((corner - 0.5) * vec2(18.0, 20.0) * grain);
+            (sprite.tint, sprite.depth) = (tint, i64::MAX);
+        }
+    }
+
     pub fn piece(&mut self, at: Pos, piece: Piece) {
         let source = piece_art(piece, self.view.is_isometric()).frame(0);
         match piece {

@@ -141,11 +141,13 @@ pub struct Ui {
     pub typing: bool,
     /// A dialog in several columns keeps them narrow, to leave room beside it.
     pub narrow: bool,
+    /// A place on the screen that a banner must not cover.
+    pub subject: Vec2,
 }
 
 impl Ui {
     pub fn new(screen: Screen, device: Device) -> Ui {
-        Ui { screen, device, list: Vec::new(), menu_from: None, typing: false, narrow: false }
+        Ui { screen, device, list: Vec::new(), menu_from: None, typing: false, narrow: false, subject: Vec2::ZERO }
     }
 
     pub fn begin_menu(&mut self) {
@@ -211,10 +213,11 @@ impl Ui {
     }
 
     pub fn button(&mut self, area: Rect, mut button: Button) {
-        // A label that does not fit loses its icon first, and then its end.
+        // A label that does not fit loses its icon first, unless that tells a state, and then its end.
         if button.face == Face::Label && button.content_width() > area.w - 2.0 * GAP {
-            button.icon = None;
-            button.label = font::shorten(&button.label, area.w - 2.0 * GAP);
+            button.icon.take_if(|icon| ["icon_check", "icon_close"].iter().all(|&state| art(state).frame(0) != *icon));
+            button.label =
+                font::shorten(&button.label, area.w - 2.0 * GAP - button.icon.map_or(0.0, |icon| icon.w + GAP));
         }
         self.add(area, Widget::Button(button));
     }
@@ -246,7 +249,9 @@ impl Ui {
 
     /// A titled panel at the edge of the screen, which leaves the game in sight.
     pub fn banner(&mut self, title: &str, rows: Vec<Row>) -> Rect {
-        self.sheet(title, rows, vec2(0.5, 1.0), None)
+        let (screen, height) = (self.screen.rect(), self.rows_height(&rows) + font::LINE + 2.0 * PAD);
+        let in_the_way = !self.screen.is_portrait() && self.subject.y > (screen.h - height - 16.0).max(screen.h / 2.0);
+        self.sheet(title, rows, if in_the_way { Vec2::X } else { vec2(0.5, 1.0) }, None)
     }
 
     /// Rows that do not fit under each other go on in further columns.
@@ -305,6 +310,11 @@ impl Ui {
 
     pub fn column_width(screen: &Screen, columns: usize) -> f32 {
         ((screen.rect().w - 2.0 * GAP - PAD) / columns as f32 - PAD).min(DIALOG_WIDTH).floor()
+    }
+
+    /// The height of rows in a single column, with a gap after each.
+    pub fn rows_height(&self, rows: &[Row]) -> f32 {
+        rows.iter().map(|row| self.row_height(row, Ui::column_width(&self.screen, 1)) + GAP).sum()
     }
 
     fn row_height(&self, row: &Row, width: f32) -> f32 {

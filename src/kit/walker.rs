@@ -17,7 +17,8 @@ pub struct Stand {
     pub camera: Camera,
     /// The least size of the art at first, against the interface's.
     pub least_zoom: f32,
-    bounds: Rect,
+    /// The part of the world that the camera keeps to.
+    pub bounds: Rect,
     /// Off while the player has moved the camera by hand.
     following: bool,
     drifting: bool,

@@ -40,11 +40,13 @@ pub struct Widgets {
     /// The press that is going on began on a widget, and this is its button if it has one.
     held: Option<Option<Input>>,
     repeat_in: Option<f32>,
+    /// The button that was clicked last, whose tip stays away until the pointer has left it.
+    clicked: Option<Input>,
 }
 
 impl Widgets {
     pub fn new(ui: Ui) -> Widgets {
-        Widgets { ui, focus: None, held: None, repeat_in: None }
+        Widgets { ui, focus: None, held: None, repeat_in: None, clicked: None }
     }
 
     /// Takes a scene's fresh list. A menu always has a button in focus.
@@ -99,7 +101,12 @@ impl Widgets {
     pub fn filter(&mut self, input: Input) -> Option<Input> {
         match input {
             Input::Key(key) => self.press_key(key),
+            Input::Hover(at) if self.button_at(at).map(|button| &button.press) != self.clicked.as_ref() => {
+                self.clicked = None;
+                Some(input)
+            }
             Input::Press(at) => {
+                self.clicked = self.button_at(at).map(|button| button.press.clone());
                 let button = self.button_at(at).filter(|button| button.enabled).cloned();
                 self.held = self.covers(at).then(|| button.as_ref().map(|button| button.press.clone()));
                 self.repeat_in = button.as_ref().filter(|button| button.repeats).map(|_| REPEAT[0]);
@@ -201,7 +208,8 @@ impl Widgets {
         if focused.is_some() || (button.face == Face::Bare && button.enabled) {
             gfx.nine_slice(art("focus").frame(0), area.inset(-2.0), WHITE);
         }
-        if button.face == Face::Icon && !button.label.is_empty() {
+        let dismissed = focused.is_none() && hovered == self.clicked.as_ref();
+        if button.face == Face::Icon && !button.label.is_empty() && !dismissed {
             let shortcut =
                 SHORTCUTS.iter().find(|shortcut| button.press == Input::Button(shortcut.1)).map(|shortcut| shortcut.0);
             let text = button

@@ -48,7 +48,7 @@ impl Builder {
             workshop::load(&id, &mut cx.store).unwrap_or_else(|| History::new(Map::new(NEW_SIZE, Role::Grass)));
         workshop::put_first(&id, &mut cx.store);
         let map = history.now();
-        let own = map.tilesets.iter().flat_map(|set| (set.first..set.first + set.cut.count()).map(Tile)).take(12);
+        let own = brushes::favourites(map, 12).into_iter();
         let tiles = own.chain([Role::Sand, Role::Water, Role::Grass, Role::Forest].map(Tile::from)).map(Brush::Tile);
         let pieces = [
             Piece::Hero,
@@ -218,10 +218,13 @@ impl Builder {
         let outline = |layout: &mut Layout, (corner, size): (Pos, Pos), colour| {
             let far = pos(corner.x + size.x - 1, corner.y + size.y - 1);
             let corners = [corner, pos(far.x, corner.y), far, pos(corner.x, far.y), corner];
-            corners
-                .windows(2)
-                .flat_map(|side| line(side[0], side[1]).skip(usize::from(side[0] != side[1])))
-                .for_each(|at| layout.overlay("fill", at, colour));
+            corners.windows(2).flat_map(|side| line(side[0], side[1]).skip(usize::from(side[0] != side[1]))).for_each(
+                |at| {
+                    layout.overlay("fill", at, colour);
+                    layout.overlay("outline", at, WHITE);
+                },
+            );
+            corners.into_iter().for_each(|at| layout.overlay("cursor", at, colour::GOLD));
         };
         self.selection
             .into_iter()
@@ -415,13 +418,16 @@ impl Scene for Builder {
             .lit(self.brush == Brush::Erase);
         tools.into_iter().chain([eraser]).zip(places).for_each(|(tool, place)| ui.button(place, tool));
         self.strip(ui, strip);
-        let room = Rect { h: strip.y - GAP - hud::area(&ui.screen).y, ..hud::area(&ui.screen) };
-        match self.history.steps_played() {
-            _ if self.tool == Word::Paste => ui.note(room, 1.0, Word::TipPaste.text(), colour::PAPER),
-            0 if map.tilesets.is_empty() => ui.note(room, 1.0, Word::TipPaint.on(ui.device), colour::PAPER),
-            1..=3 if map.pieces.is_empty() => ui.note(room, 1.0, Word::TipPieces.text(), colour::PAPER),
-            _ => {}
-        }
+        let tip = match self.history.steps_played() {
+            _ if self.tool == Word::Paste => Some(Word::TipPaste),
+            0 if map.tilesets.is_empty() => Some(Word::TipPaint),
+            1..=3 if map.pieces.is_empty() => Some(Word::TipPieces),
+            _ => None,
+        };
+        let low = ui.screen.is_low();
+        let mut room = if low { hud::beside_title(ui) } else { hud::area(&ui.screen) };
+        room.h = strip.y - GAP - room.y;
+        tip.into_iter().for_each(|tip| ui.note(room, f32::from(!low), tip.on(ui.device), colour::PAPER));
         if self.easel.view.is_isometric() && self.cursor.is_some() {
             hud::compass(ui);
         }

@@ -50,8 +50,14 @@ impl Scene for Layers {
         let mut rows = vec![Button::pick(Word::Layers, -1, Word::Automatic.text()).lit(self.chosen.is_none()).into()];
         for (index, layer) in self.map.layers.iter().enumerate().rev().skip(self.page * PAGE).take(PAGE) {
             let tool = |word: Word, icon| Button::pick(word, index as i32, word.text()).icon(icon).face(Face::Icon);
+            // A map keeps the English names, which go into its exports.
+            let name = match layer.name.as_str() {
+                "Ground" => Word::GroundLayer.text(),
+                "Scenery" => Word::SceneryLayer.text(),
+                name => name,
+            };
             rows.push(Row::Buttons(vec![
-                Button::pick(Word::Layers, index as i32, &layer.name).lit(self.chosen == Some(index)),
+                Button::pick(Word::Layers, index as i32, name).lit(self.chosen == Some(index)),
                 tool(Word::Show, if layer.visible { "eye" } else { "close" }),
                 tool(Word::MoveUp, "raise").enabled(index + 1 < count),
                 tool(Word::Remove, "trash").enabled(count > 1),

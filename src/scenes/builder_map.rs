@@ -25,7 +25,7 @@ fn step(side: i32, by: i32) -> i32 {
 }
 
 impl Scene for MapMenu {
-    fn update(&mut self, input: &Input, cx: &mut Cx) -> Next {
+    fn update(&mut self, input: &Input, _: &mut Cx) -> Next {
         match *input {
             Input::Pick(Word::Width, by) => self.size.x = step(self.size.x, by),
             Input::Pick(Word::Height, by) => self.size.y = step(self.size.y, by),
@@ -36,7 +36,6 @@ impl Scene for MapMenu {
                 return Next::Tell(Input::Edit(Edit::Rename(name.clone())));
             }
             Input::Button(word @ (Word::Share | Word::Export)) => {
-                cx.award(Title::Builder, 2);
                 return Next::Swap(if word == Word::Share {
                     Route::Share(Shared::Map(self.map.clone()))
                 } else {
@@ -52,7 +51,7 @@ impl Scene for MapMenu {
     fn widgets(&self, ui: &mut Ui) {
         let resize = Button::new(Word::Resize).enabled(self.size != self.map.size()).lit(true);
         let rows = vec![
-            Button::new(Word::Name).label(workshop::title(&self.map)).icon("brush").into(),
+            Button::new(Word::Name).label(Word::Rename.with(&[&workshop::title(&self.map)])).icon("brush").into(),
             Row::Stepper(Word::Width, self.size.x.to_string()),
             Row::Stepper(Word::Height, self.size.y.to_string()),
             resize.into(),

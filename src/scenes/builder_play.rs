@@ -70,7 +70,7 @@ impl PlayMap {
 fn describe(finding: Finding) -> String {
     let at = finding.cell().map(|at| format!("{}, {}", at.x, at.y)).unwrap_or_default();
     match finding {
-        Finding::Level(flaw, _) => explain(&Fault::Level(flaw)),
+        Finding::Level(flaw, _) => Word::NotALevel.with(&[&explain(&Fault::Level(flaw))]),
         Finding::CannotStand(_) => Word::CannotStand.with(&[&at]),
         Finding::SealedOff(_) => Word::SealedOff.with(&[&at]),
         Finding::NeedsArmies => Word::NeedsArmies.text().to_owned(),

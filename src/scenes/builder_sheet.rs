@@ -29,8 +29,17 @@ impl Sheet {
     pub fn new(name: String, png: Rc<[u8]>) -> Sheet {
         let plain = Rc::new(picture::read(&png, None).expect("it was read when it was opened"));
         let sheet = pos(plain.width() as i32, plain.height() as i32);
-        let side = [64, 32, 16].into_iter().find(|side| sheet.x % side == 0 && sheet.y % side == 0).unwrap_or(32);
-        let cut = Cut { sheet, tile: pos(side.min(sheet.x), side.min(sheet.y)), margin: 0, spacing: 0, key: None };
+        // The first usual cut that leaves nothing over is most likely the sheet's own.
+        let cuts = [(0, 0), (1, 1), (0, 1), (1, 2), (2, 2), (0, 2)].into_iter();
+        let (side, margin, spacing) = cuts
+            .flat_map(|(margin, spacing)| [64, 32, 16].map(|side| (side, margin, spacing)))
+            .find(|&(side, margin, spacing)| {
+                [sheet.x, sheet.y]
+                    .iter()
+                    .all(|&all| all >= side && (all - 2 * margin + spacing) % (side + spacing) == 0)
+            })
+            .unwrap_or((32, 0, 0));
+        let cut = Cut { sheet, tile: pos(side.min(sheet.x), side.min(sheet.y)), margin, spacing, key: None };
         Sheet { name, png, keyed: plain.clone(), plain, cut, swept: 0.0 }
     }
 

@@ -19,7 +19,14 @@ pub struct Tiles {
 
 impl Tiles {
     pub fn new(map: Map, brush: Brush, cx: &mut Cx) -> Tiles {
-        Tiles { art: workshop::art_of(&map, cx), own: !map.tilesets.is_empty(), map, brush, page: 0 }
+        let mut tiles = Tiles { art: workshop::art_of(&map, cx), own: !map.tilesets.is_empty(), map, brush, page: 0 };
+        tiles.turn_to_brush(&cx.screen);
+        tiles
+    }
+
+    fn turn_to_brush(&mut self, screen: &Screen) {
+        let index = self.brushes().position(|brush| self.own && brush == self.brush);
+        self.page = index.unwrap_or(0) / Tiles::grid(screen).element_product() as usize;
     }
 
     fn brushes(&self) -> Box<dyn Iterator<Item = Brush> + '_> {
@@ -74,7 +81,8 @@ impl Scene for Tiles {
                 return Next::Tell(input.clone());
             }
             Input::Button(word @ (Word::BuiltIn | Word::OwnTiles)) => {
-                (self.own, self.page) = (word == Word::OwnTiles, 0)
+                self.own = word == Word::OwnTiles;
+                self.turn_to_brush(&cx.screen);
             }
             Input::Pick(Word::Page, by) => {
                 self.page = (self.page as i32 + by).rem_euclid(self.pages(&cx.screen) as i32) as usize

@@ -44,6 +44,8 @@ impl Home {
         let mut walker =
             Walker::new(Some("island.home".to_owned()), Island::new(sketch.map).expect("it has a hero"), cx);
         walker.stand.least_zoom = 1.0;
+        // The lighthouse stands on the top row, and reaches far above it.
+        walker.stand.bounds.cut_top(-art("lighthouse").size().y / 2.0);
         let mut home = Home { walker, shelf, stones, lighthouse, entering: false };
         home.look_up_progress(cx);
         home

@@ -302,6 +302,7 @@ impl Scene for Level {
             rows.push(Row::Buttons(
                 tools.map(|(word, icon)| Button::tool(word, icon)).into_iter().chain([next]).collect(),
             ));
+            ui.subject = self.walker.stand.camera.to_screen(self.walker.stand.view.hero());
             ui.banner(
                 if self.par.is_some_and(|par| now.pushes <= par) { Word::Perfect } else { Word::Solved }.text(),
                 rows,

@@ -54,18 +54,22 @@ impl Replay {
     }
 }
 
-/// The scrubber's place, and its buttons'.
-fn controls(screen: &Screen) -> (Rect, Rect) {
-    let mut room = screen.rect().inset(PAD);
-    let narrow = |row: Rect| Rect::around(row.center(), vec2(row.w.min(260.0), row.h));
-    let buttons = narrow(room.cut_bottom(screen.button));
-    (narrow(room.cut_bottom(screen.button)), buttons)
+/// The scrubber's place, clear of the board's: under it, above it or beside it.
+fn scrubber(screen: &Screen, board: Rect) -> Rect {
+    let mut free = hud::area(screen);
+    if screen.is_portrait() {
+        free.inset(GAP).cut_bottom(screen.button)
+    } else if board.y < free.y {
+        hud::margin(screen).inset(GAP).cut_top(screen.button)
+    } else {
+        Rect { y: GAP, h: screen.button, ..free.cut_right(free.w * 0.6) }
+    }
 }
 
 impl Scene for Replay {
     fn update(&mut self, input: &Input, cx: &mut Cx) -> Next {
         self.stand.update(input, cx);
-        let (bar, _) = controls(&cx.screen);
+        let bar = scrubber(&cx.screen, self.stand.camera.area);
         if let Input::Press(at) = *input {
             self.scrubbing = bar.contains(at);
         }
@@ -105,7 +109,7 @@ impl Scene for Replay {
             self.solutions[self.chosen].0.text(),
             &Word::MoveOf.with(&[&self.made(), &self.moves().len()]),
         );
-        let (bar, row) = controls(&ui.screen);
+        let bar = scrubber(&ui.screen, self.stand.camera.area);
         let (track, share) =
             (Rect::around(bar.center(), vec2(bar.w, 6.0)), self.made() as f32 / self.moves().len().max(1) as f32);
         let knob = Rect::around(vec2(track.x + track.w * share, track.center().y), vec2(6.0, 14.0));
@@ -118,15 +122,15 @@ impl Scene for Replay {
         fills.into_iter().for_each(|(area, colour)| ui.add(area, Widget::Fill(colour)));
         let mut buttons = vec![
             Button::tool(Word::Restart, "first"),
-            Button::tool(Word::Undo, "back"),
+            Button::tool(Word::Undo, "back").label(Word::StepBack.text()),
             Button::tool(Word::Play, if self.wait.is_some() { "pause" } else { "play" }).lit(true),
-            Button::tool(Word::Redo, "next"),
+            Button::tool(Word::Redo, "next").label(Word::StepOn.text()),
             Button::tool(Word::Copy, "copy"),
         ];
         buttons.extend((self.solutions.len() > 1).then(|| {
             Button::tool(Word::Next, "list").label(self.solutions[(self.chosen + 1) % self.solutions.len()].0.text())
         }));
-        ui.buttons(row, buttons);
+        hud::tools(ui, buttons);
     }
 
     fn draw(&self, gfx: &mut Gfx) {

@@ -139,13 +139,19 @@ fn places(screen: &Screen) -> (Rect, Vec<Rect>, Rect) {
     (logo, cards, Rect::around(buttons.center(), vec2(buttons.w.min(390.0), buttons.h)))
 }
 
+/// Whether a card is too narrow for the longest name beside its medals, which then go under it.
+fn is_narrow(card: Rect) -> bool {
+    Title::ALL.iter().any(|game| font::width(game.word().text()) + 46.0 > card.w)
+}
+
 fn picture_of(mut card: Rect) -> Rect {
-    card.cut_bottom(LINE + GAP);
+    card.cut_bottom(if is_narrow(card) { 2.0 * LINE } else { LINE } + GAP);
     card.inset(GAP)
 }
 
 impl Scene for Menu {
     fn update(&mut self, input: &Input, cx: &mut Cx) -> Next {
+        self.pong.0.upright = cx.screen.is_low();
         match *input {
             Input::Tick(seconds) if cx.settings.motion => cx.silently(|cx| self.demonstrate(seconds, cx)),
             Input::Return => self.medals = cx.store.load(MEDALS).unwrap_or_default(),
@@ -162,7 +168,7 @@ impl Scene for Menu {
         for (game, card) in Title::ALL.into_iter().zip(cards) {
             let (name, picture) = (game.word().text(), picture_of(card));
             let mut strip = Rect::new(card.x + 6.0, picture.bottom() + 1.0, card.w - 10.0, LINE + 2.0);
-            let medals = if font::width(name) + 36.0 < strip.w { strip } else { Rect { y: picture.y, ..strip } };
+            let medals = if is_narrow(card) { Rect { y: strip.y + LINE, w: 33.0, ..strip } } else { strip };
             for tier in 0..3 {
                 ui.sprite(
                     art("medal").frame(medal_frame(&self.medals, game, tier)),
@@ -209,6 +215,8 @@ impl Scene for Menu {
 
         let (board, _, reel) = &self.slide;
         let side = (areas[1].size().max_element() * screen.scale / reel.size().x).ceil() * reel.size().x / screen.scale;
+        // A small card shows the whole picture, of which a part would be only scraps.
+        let side = if screen.is_low() { areas[1].size().max_element() } else { side };
         let camera = Camera::free(areas[1].center(), areas[1], &screen, screen.scale);
         gfx.window(&camera, areas[1], |gfx| {
             board.draw(gfx, reel, Rect::around(areas[1].center(), Vec2::splat(side)), false)
@@ -226,7 +234,11 @@ impl Scene for Menu {
 
         let court = &self.pong.0;
         let mut camera = look(areas[4], court.court().center(), court.court().size(), 1.0);
-        camera.follow(court.game.ball.at.into(), court.court().inset(-4.0), f32::INFINITY);
+        if court.upright {
+            camera.zoom = (areas[4].h * screen.scale / court.court().h).min(camera.zoom);
+        } else {
+            camera.follow(court.game.ball.at.into(), court.court().inset(-4.0), f32::INFINITY);
+        }
         court.draw(gfx, &camera, areas[4]);
     }
 }

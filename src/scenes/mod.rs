@@ -187,7 +187,13 @@ impl Stage {
                 found => self.enter_found(Word::Clipboard.text(), found, None),
             },
             Arrival::Typed(text) => self.send(Input::Text(Word::Name, text)),
-            Arrival::Exported => self.cx.say(Word::Exported.text()),
+            Arrival::Exported => {
+                self.cx.say(Word::Exported.text());
+                // The dialog that asked for the file has closed by the time that it is written.
+                if matches!(self.route(), Route::Builder(_)) {
+                    self.cx.award(Title::Builder, 2);
+                }
+            }
             Arrival::ExportFailed(cause) => self.cx.say(Word::ExportFailed.with(&[&cause])),
             Arrival::NoFileDialog => self.cx.say(Word::NoFileDialog.text()),
         }

@@ -26,8 +26,8 @@ impl Scene for Pause {
             Button::new(Word::Help).icon("help"),
             Button::new(Word::Settings).icon("settings"),
         ]));
-        let leave = self.nested.then(|| Button::new(Word::Leave).icon("back"));
-        rows.push(Row::Buttons(leave.into_iter().chain([Button::new(Word::Menu).icon("home")]).collect()));
+        rows.extend(self.nested.then(|| Button::new(Word::Leave).icon("back").into()));
+        rows.push(Button::new(Word::Menu).icon("home").into());
         ui.dialog(Word::Paused.text(), rows);
     }
 }

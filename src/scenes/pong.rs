@@ -145,9 +145,10 @@ impl Scene for Pong {
             _ => {}
         }
         self.court.upright = cx.screen.is_portrait();
-        let mut area = cx.screen.rect();
-        area.cut_top(if self.court.upright { cx.screen.button + 2.0 * GAP } else { 0.0 });
-        self.camera = self.court.camera(area, &cx.screen);
+        let mut below = cx.screen.rect();
+        below.cut_top(cx.screen.button + 2.0 * GAP);
+        let [clear, whole] = [below, cx.screen.rect()].map(|area| self.court.camera(area, &cx.screen));
+        self.camera = if self.court.upright || clear.zoom == whole.zoom { clear } else { whole };
         Next::Stay
     }
 
@@ -186,14 +187,18 @@ impl Scene for Pong {
                 (false, false) => Word::TipPongTwo,
                 (_, true) => Word::TipPongUpright,
             };
-            hud::tip(ui, tip.on(ui.device));
             let undo = self.replaced.as_ref().map(|_| Button::tool(Word::Undo, "undo"));
-            let setup = Button::tool(Word::NewMatch, "players").key('n').face(if ui.screen.is_portrait() {
-                Face::Label
+            let setup = Button::tool(Word::NewMatch, "players").key('n');
+            let mut room = hud::area(&ui.screen);
+            if self.court.upright {
+                // The rackets are at the top and the bottom, so all else keeps to the middle.
+                room = Rect::around(self.camera.area.center(), vec2(room.w, room.h / 2.0 + ui.screen.button));
+                let row = Rect::around(Rect { h: ui.screen.button, ..room }.center(), vec2(120.0, ui.screen.button));
+                ui.buttons(row, undo.into_iter().chain([setup.face(Face::Label)]).collect());
             } else {
-                Face::Icon
-            });
-            hud::tools(ui, undo.into_iter().chain([setup]).collect());
+                hud::tools(ui, undo.into_iter().chain([setup]).collect());
+            }
+            ui.note(room, if self.court.upright { 0.5 } else { 1.0 }, tip.on(ui.device), colour::PAPER);
         }
     }
 

@@ -150,7 +150,8 @@ pub fn for_game(game: Title, cx: &mut Cx) -> Vec<Route> {
         }
         Title::Slide => vec![Route::Slide(None)],
         Title::Tactics => {
-            let is_new = cx.store.load::<Campaign>(CAMPAIGN).is_none();
+            let has_fought = cx.store.storage.keys().iter().any(|key| key.starts_with(fight::SAVES));
+            let is_new = !has_fought && cx.store.load::<Campaign>(CAMPAIGN).is_none();
             let first = is_new.then_some(Route::Story { chapter: 0, difficulty: Difficulty::default(), after: false });
             [Route::Campaign].into_iter().chain(cx.store.load(fight::PLACE).map(Route::Battle).or(first)).collect()
         }

@@ -57,24 +57,25 @@ impl Scene for Options {
     }
 
     fn widgets(&self, ui: &mut Ui) {
-        let switch = |word: Word, on: bool| Button::new(word).icon(if on { "check" } else { "close" }).into();
+        let switch = |word: Word, on: bool| Button::new(word).icon(if on { "check" } else { "close" });
         let tabs =
             (0..).zip(PAGES).map(|(page, word)| Button::pick(Word::Page, page, word.text()).lit(word == self.page));
         let languages = (0..).zip(LANGUAGES).map(|(index, (_, name))| {
             Button::pick(Word::Language, index, name).lit(index as usize == words::language())
         });
-        let mut rows = vec![Row::Buttons(tabs.collect())];
+        let mut general = vec![
+            Row::Stepper(Word::Sound, self.settings.sound.to_string()),
+            Row::Stepper(Word::Music, self.settings.music.to_string()),
+            Row::Buttons(languages.collect()),
+        ];
+        let display = [switch(Word::Motion, self.settings.motion), Button::new(Word::FullScreen).icon("fullscreen")];
+        general.extend(display.chunks(1 + usize::from(ui.screen.is_low())).map(|row| Row::Buttons(row.to_vec())));
+        let (height, mut rows) = (ui.rows_height(&general), vec![Row::Buttons(tabs.collect())]);
         rows.extend(match self.page {
-            Word::General => vec![
-                Row::Stepper(Word::Sound, self.settings.sound.to_string()),
-                Row::Stepper(Word::Music, self.settings.music.to_string()),
-                Row::Buttons(languages.collect()),
-                switch(Word::Motion, self.settings.motion),
-                Button::new(Word::FullScreen).icon("fullscreen").into(),
-            ],
+            Word::General => general,
             Word::Games => vec![
-                switch(Word::DeadEnds, self.settings.dead_ends),
-                switch(Word::ArrowsMoveGap, self.settings.arrows_move_gap),
+                switch(Word::DeadEnds, self.settings.dead_ends).into(),
+                switch(Word::ArrowsMoveGap, self.settings.arrows_move_gap).into(),
             ],
             _ => vec![
                 Row::Text(Word::BackupHelp.text().to_owned()),
@@ -89,6 +90,9 @@ impl Scene for Options {
                 },
             ],
         });
+        // Every page is as tall as the first, so that the tabs stay where they are.
+        let spare = height - ui.rows_height(&rows[1..]);
+        rows.extend((spare > 0.0).then_some(Row::Space(spare - GAP)));
         ui.dialog(Word::Settings.text(), rows);
     }
 }

@@ -10,6 +10,7 @@ pub struct Share {
     title: String,
     /// The moves of the solution or the replay that it carries.
     moves: usize,
+    is_map: bool,
 }
 
 impl Share {
@@ -23,6 +24,7 @@ impl Share {
             link: opening::link(&share::write(shared, &art)),
             title: shared.map().map(|map| map.name.clone()).unwrap_or_default(),
             moves,
+            is_map: matches!(shared, Shared::Map(_)),
         }
     }
 }
@@ -33,6 +35,9 @@ impl Scene for Share {
             Input::Button(Word::Copy) if self.link.len() <= LONGEST_LINK => {
                 cx.requests.push(Request::Copy(self.link.clone()));
                 cx.say(Word::Copied.text());
+                if self.is_map {
+                    cx.award(Title::Builder, 2);
+                }
             }
             Input::Button(Word::SaveFile) => {
                 cx.requests.push(Request::Export(vec![(

@@ -33,6 +33,9 @@ struct Attempt {
     seconds: f64,
     /// It is an unhelped try at a full shuffle of the player's own, so it counts as a record.
     fair: bool,
+    /// The coach made its last move.
+    #[serde(default)]
+    shown: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -116,7 +119,13 @@ impl Slide {
     fn attempt(&mut self) -> &mut Attempt {
         let (start, attempts) = (self.saved.history.start(), &mut self.saved.attempts);
         let known = attempts.iter().rposition(|attempt| attempt.start == *start).map(|index| attempts.remove(index));
-        attempts.push(known.unwrap_or_else(|| Attempt { id: 0, start: start.clone(), seconds: 0.0, fair: false }));
+        attempts.push(known.unwrap_or_else(|| Attempt {
+            id: 0,
+            start: start.clone(),
+            seconds: 0.0,
+            fair: false,
+            shown: false,
+        }));
         attempts.last_mut().expect("it was just pushed")
     }
 
@@ -130,7 +139,7 @@ impl Slide {
         let start = shuffle.clone().finished();
         let (played, attempts) = (self.saved.history.can_restart(), &mut self.saved.attempts);
         attempts.drain(..attempts.len().saturating_sub(if played { 1 } else { 3 }));
-        attempts.push(Attempt { id, start: start.clone(), seconds: 0.0, fair: !light });
+        attempts.push(Attempt { id, start: start.clone(), seconds: 0.0, fair: !light, shown: false });
         self.saved.history.begin(start);
         self.changed(cx);
         (self.view, self.shuffle, self.running) = (BoardView::new(&shuffle.board), Some((shuffle, -SHOW_WHOLE)), false);
@@ -166,6 +175,7 @@ impl Slide {
             return Next::Stay;
         }
         cx.sound("slide");
+        self.attempt().shown = matches!(self.coaching, Coaching::Showing(_));
         self.changed(cx);
         self.running = !self.view.whole;
         if !self.view.whole {
@@ -361,6 +371,9 @@ impl Scene for Slide {
                 Button::tool(Word::Restart, "restart")
             });
             hud::tools(ui, tools);
+            if self.saved.attempts.last().is_some_and(|attempt| attempt.shown) {
+                return hud::tip(ui, &Word::ShownIn.with(&[&moves]));
+            }
             return hud::tip(ui, &Word::SolvedIn.with(&[&clock(self.milliseconds()), &moves]));
         }
         tools.push(Button { repeats: true, ..Button::tool(Word::Peek, "eye").key('p') });

@@ -328,12 +328,15 @@ impl Battlefield {
             .into_iter()
             .flat_map(|id| battle.stops(id))
         {
-            layout.overlay("fill", stop, colour::BLUE.with_alpha(0.5));
-            layout.overlay("outline", stop, colour::PAPER.with_alpha(0.45));
+            layout.overlay("fill", stop, colour::BLUE.with_alpha(0.8));
+            layout.overlay("outline", stop, colour::PAPER.with_alpha(0.6));
         }
         for &target in &self.targets {
             layout.overlay("fill", target, colour::ORANGE.with_alpha(0.75));
             layout.overlay("outline", target, colour::GOLD);
+            if battle.unit_at(target).is_some() {
+                layout.bracket(target, colour::GOLD);
+            }
         }
         if let Some(unit) = self.picked.map(|id| battle.unit(id)) {
             layout.overlay("cursor", unit.at, colour::GOLD);
@@ -411,6 +414,7 @@ impl Scene for Battlefield {
         let turn = shown.last_turn.map_or(shown.turn.to_string(), |last| format!("{}/{last}", shown.turn.min(last)));
         hud::top(ui, Word::Pause, fight::aim_word(battle).text(), &Word::TurnNumber.with(&[&turn]));
         if let Some(victory) = &self.ended {
+            ui.subject = battle.on_field().next().map_or(Vec2::ZERO, |(_, unit)| self.theatre.on_screen(unit.at));
             return battle_panels::result(
                 ui,
                 battle,
@@ -418,35 +422,38 @@ impl Scene for Battlefield {
                 !self.fight.replay.is_empty(),
             );
         }
+        self.theatre.point_out(ui, if self.player() == Side::Ally { Side::Foe } else { Side::Ally });
         let mut tools = hud::undo_redo(&self.history);
         tools.extend([
             Button::tool(Word::Rewind, "rewind").enabled(self.history.can_undo()),
-            Button::tool(Word::Danger, "danger").key('t').lit(self.danger.is_some()),
+            Button::tool(Word::NextUnit, "player").key('n').enabled(self.takes_orders()),
+            Button::new(Word::Danger).icon("danger").key('t').lit(self.danger.is_some()),
         ]);
-        tools.extend(
-            [Button::tool(Word::NextUnit, "player").key('n'), Button::tool(Word::EndTurn, "end_turn").key('e')]
-                .map(|tool| tool.enabled(self.takes_orders())),
-        );
-        hud::tools(ui, tools);
+        let end_turn = Button::new(Word::EndTurn).icon("end_turn").key('e').enabled(self.takes_orders());
+        let row = battle_panels::tools(ui, tools, end_turn);
         if let Some(side) = view.banner() {
             return battle_panels::announce(ui, battle, side);
         }
-        let mut room = hud::area(&ui.screen);
+        let upright = ui.screen.is_portrait();
+        let mut room = if upright { hud::area(&ui.screen) } else { hud::beside_title(ui) };
+        room.cut_bottom(row.h + GAP);
         if let Some(id) = self.picked {
             let usable = |action| !targets(battle, id, action).is_empty();
-            battle_panels::commands(ui, &mut room, battle.unit(id), self.aiming, Action::ALL.map(usable));
+            battle_panels::commands(ui, &mut room, row, battle.unit(id), self.aiming, Action::ALL.map(usable));
             ui.button(Rect::default(), Button { key: Some(Key::Escape), ..Button::new(Word::Cancel).face(Face::Bare) });
         }
         let lesson = self.lesson().map(|lesson| lesson.on(ui.device));
         let again = self.preview.as_ref().filter(|_| ui.device == Device::Touch).map(|_| Word::TapAgain.text());
         let advice =
             self.picked.zip(self.aiming).and_then(|(id, action)| battle_panels::describe(battle.unit(id), action));
-        advice.or(again).or(lesson).into_iter().for_each(|text| ui.note(room, 1.0, text, colour::PAPER));
         match (&self.preview, self.cursor) {
-            (Some(Preview { after: Some(after), .. }), _) => battle_panels::forecast(ui, battle, after, named),
-            (_, Some(cell)) if !view.is_busy() => battle_panels::inspect(ui, battle, cell, named),
+            (Some(Preview { after: Some(after), .. }), _) => {
+                battle_panels::forecast(ui, &mut room, battle, after, named)
+            }
+            (_, Some(cell)) if !view.is_busy() => battle_panels::inspect(ui, &mut room, battle, cell, named),
             _ => {}
         }
+        advice.or(again).or(lesson).into_iter().for_each(|text| ui.note(room, upright.into(), text, colour::PAPER));
         if view.view.is_isometric() {
             hud::compass(ui);
         }

@@ -70,7 +70,8 @@ impl Scene for Battles {
     }
 
     fn widgets(&self, ui: &mut Ui) {
-        let difficulty = Button::new(Word::Difficulty).label(difficulty_word(self.difficulty).text());
+        let label = format!("{}: {}", Word::Difficulty.text(), difficulty_word(self.difficulty).text());
+        let difficulty = Button::new(Word::Difficulty).label(label);
         let won = Word::WonOf.with(&[
             &self.chapters.iter().filter_map(|chapter| self.campaign.won(chapter)).count(),
             &self.chapters.len(),

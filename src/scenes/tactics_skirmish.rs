@@ -55,7 +55,15 @@ impl Scene for Skirmish {
         if self.choice.seed != seed {
             self.theatre = Theatre::new(&self.choice.battle(), cx);
         }
-        self.theatre.update(input, cx);
+        // The whole field shows, beside the panel or above it.
+        let mut area = cx.screen.rect().inset(GAP);
+        area.cut_top(cx.screen.button);
+        if cx.screen.is_low() {
+            area.cut_right(Ui::column_width(&cx.screen, 1) + 2.0 * PAD);
+        } else {
+            area.cut_bottom(4.0 * (cx.screen.button + GAP));
+        }
+        self.theatre.survey(area, &cx.screen);
         Next::Stay
     }
 
@@ -81,9 +89,5 @@ impl Scene for Skirmish {
 
     fn draw(&self, gfx: &mut Gfx) {
         self.theatre.draw(gfx, None, |_| {});
-    }
-
-    fn is_moving(&self) -> bool {
-        self.theatre.is_moving()
     }
 }

@@ -101,13 +101,17 @@ impl Scene for Story {
         let Some((speaker, line)) = self.speech() else { return };
         let (unit, width) = (battle.unit(speaker), room.w.min(340.0));
         let height = (font::wrap(line, width - 50.0).len() as f32 + 1.0).max(3.0) * LINE + 2.0 * PAD;
-        let mut area = Rect::around(room.cut_bottom(height + PAD).center(), vec2(width, height));
+        room.cut_top(ui.screen.button);
+        let in_the_way = self.theatre.on_screen(unit.at).y > room.bottom() - height - 2.0 * PAD;
+        let strip = if in_the_way { room.cut_top(height + PAD) } else { room.cut_bottom(height + PAD) };
+        let mut area = Rect::around(strip.center(), vec2(width, height));
         ui.panel(area);
         ui.button(area, Button::new(Word::Next).face(Face::Bare));
         ui.sprite(art("arrow").frame(Dir::Right as usize), area.point() + area.size() - 10.0);
         ui.sprite(soldier_art(unit.side, unit.class, false).frame(0), area.cut_left(34.0).center() + vec2(2.0, 0.0));
         area = Rect::new(area.x + GAP, area.y + PAD, area.w - 16.0, area.h);
-        ui.text(area.cut_top(LINE), unit_name(unit, true), Align::Left, colour::GOLD);
+        let name = if unit.side == Side::Foe && !unit.chief { Word::Raider.text() } else { unit_name(unit, true) };
+        ui.text(area.cut_top(LINE), name, Align::Left, colour::GOLD);
         ui.paragraph(&mut area, line, Align::Left, colour::PAPER);
     }
 
