@@ -108,7 +108,7 @@ impl Theatre {
 
     pub fn update(&mut self, input: &Input, cx: &mut Cx) {
         let mut area = hud::area(&cx.screen);
-        if !cx.screen.is_portrait() {
+        if cx.screen.is_low() {
             area.cut_left(COMMANDS_WIDTH - cx.screen.button);
         }
         if !self.camera.suits(area, &cx.screen) {

@@ -158,7 +158,7 @@ impl Gallery {
         }
         let row = ui.screen.rect().inset(GAP).cut_bottom(ui.screen.button);
         let width: f32 = tools.iter().map(|tool| tool.content_width() + 26.0).sum();
-        if width > row.w {
+        if width - 14.0 * tools.len() as f32 > row.w {
             tools.iter_mut().filter(|tool| tool.icon.is_some()).for_each(|tool| tool.face = Face::Icon);
         }
         ui.buttons(Rect::around(row.center(), vec2(row.w.min(width), row.h)), tools);

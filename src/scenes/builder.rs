@@ -228,7 +228,7 @@ impl Builder {
         };
         self.selection
             .into_iter()
-            .for_each(|selection| layout.ghost(|layout| outline(layout, selection, colour::SKY.with_alpha(0.7))));
+            .for_each(|selection| layout.ghost(|layout| outline(layout, selection, colour::INK.with_alpha(0.8))));
         let Some(cursor) = self.cursor else { return };
         layout.ghost(|layout| match (self.tool, self.region(), &self.clip) {
             (Word::Paste, _, Some(clip)) => {
@@ -242,7 +242,7 @@ impl Builder {
             (tool, Some(Region::Rectangle(a, b)), _)
                 if tool == Word::Select || (a.x - b.x).abs() * (a.y - b.y).abs() > MOST_GHOSTS as i32 =>
             {
-                outline(layout, span(self.map(), a, b), colour::SKY);
+                outline(layout, span(self.map(), a, b), colour::INK.with_alpha(0.8));
             }
             (Word::Picker | Word::Select, ..) => {}
             (tool, region, _) => {

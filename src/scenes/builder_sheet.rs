@@ -30,13 +30,13 @@ impl Sheet {
         let plain = Rc::new(picture::read(&png, None).expect("it was read when it was opened"));
         let sheet = pos(plain.width() as i32, plain.height() as i32);
         // The first usual cut that leaves nothing over is most likely the sheet's own.
-        let cuts = [(0, 0), (1, 1), (0, 1), (1, 2), (2, 2), (0, 2)].into_iter();
+        let cuts = [(0, 0), (1, 1), (0, 1), (1, 2), (2, 2)].into_iter();
         let (side, margin, spacing) = cuts
             .flat_map(|(margin, spacing)| [64, 32, 16].map(|side| (side, margin, spacing)))
             .find(|&(side, margin, spacing)| {
-                [sheet.x, sheet.y]
-                    .iter()
-                    .all(|&all| all >= side && (all - 2 * margin + spacing) % (side + spacing) == 0)
+                [sheet.x, sheet.y].iter().all(|&all| {
+                    all >= side * (1 + spacing.min(1)) && (all - 2 * margin + spacing) % (side + spacing) == 0
+                })
             })
             .unwrap_or((32, 0, 0));
         let cut = Cut { sheet, tile: pos(side.min(sheet.x), side.min(sheet.y)), margin, spacing, key: None };

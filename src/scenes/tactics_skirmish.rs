@@ -63,7 +63,8 @@ impl Scene for Skirmish {
         } else {
             area.cut_bottom(4.0 * (cx.screen.button + GAP));
         }
-        self.theatre.survey(area, &cx.screen);
+        // The shore may be lost over the edge, rather than the field be shown half as large.
+        self.theatre.survey(area.inset(-2.0 * GAP), &cx.screen);
         Next::Stay
     }
 
