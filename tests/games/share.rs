@@ -136,7 +136,7 @@ fn solving_one_of_todays_three_starts_a_streak_and_gives_a_line_to_copy() {
     player.send(Input::Pick(Word::Open, 1));
     player.key(Key::Escape);
     player.press(Word::ShowMe);
-    player.wait_for("Solved in");
+    player.wait_for("Shown in");
     player.key(Key::Back);
     player.press(Word::Copy);
     assert!(player.copied().contains("moves, Tactics -. Streak: 1 day"), "{}", player.copied());

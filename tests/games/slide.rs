@@ -147,7 +147,7 @@ fn show_me_plays_the_solution() {
     let mut player = full_three_by_three();
     player.key(Key::Escape);
     player.press(Word::ShowMe);
-    player.wait_for("Solved in");
+    player.wait_for("Shown in");
 }
 
 #[test]
