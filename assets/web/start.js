@@ -5,7 +5,8 @@ const loading = /** @type {HTMLElement} */ (document.querySelector("#loading"));
 async function download() {
   const response = await fetch(String(canvas.dataset.wasm));
   if (!response.ok || !response.body) throw new Error(`the download failed (${response.status})`);
-  const [bar, parts, reader] = [/** @type {HTMLProgressElement} */ (loading.querySelector("progress")), [], response.body.getReader()];
+  const [bar, reader] = [/** @type {HTMLProgressElement} */ (loading.querySelector("progress")), response.body.getReader()];
+  const parts = [];
   for (let part = await reader.read(), bytes = 0; !part.done; part = await reader.read()) {
     parts.push(part.value);
     bar.value = (bytes += part.value.length) / Number(canvas.dataset.bytes);

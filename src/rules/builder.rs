@@ -177,7 +177,7 @@ impl Map {
         }
         let has_hero = clip.pieces.iter().any(|&(at, piece)| piece == Piece::Hero && self.contains(place(at)));
         self.pieces.retain(|&(at, piece)| {
-            !clip.contains(pos(at.x - corner.x, at.y - corner.y)) && !(has_hero && piece == Piece::Hero)
+            !(clip.contains(pos(at.x - corner.x, at.y - corner.y)) || has_hero && piece == Piece::Hero)
         });
         self.pieces.extend(
             clip.pieces.iter().map(|&(at, piece)| (place(at), piece)).filter(|(at, _)| self.heights.contains(*at)),

@@ -74,10 +74,10 @@ impl Scene for Today {
                 cx.requests.push(Request::Copy(self.summary()));
                 cx.say(Word::Copied.text());
             }
-            Input::Tick(_) if self.daily.puzzle().is_none() => {
-                if cx.slice(|| self.daily.advance().then_some(())).is_some() {
-                    self.gallery.refresh(GAMES.len());
-                }
+            Input::Tick(_)
+                if self.daily.puzzle().is_none() && cx.slice(|| self.daily.advance().then_some(())).is_some() =>
+            {
+                self.gallery.refresh(GAMES.len());
             }
             _ => {}
         }

@@ -271,7 +271,7 @@ fn a_dead_end_is_marked_and_the_hint_undoes_it() {
 
 #[test]
 fn a_hint_on_a_level_that_is_too_hard_can_be_cancelled_and_is_never_called_unsolvable() {
-    let row = |y: usize| format!("# {} #\n", if y % 2 == 0 { "$." } else { ".$" }.repeat(8));
+    let row = |y: usize| format!("# {} #\n", if y.is_multiple_of(2) { "$." } else { ".$" }.repeat(8));
     let (wall, open) = ("#".repeat(20), " ".repeat(17));
     let text = format!("{wall}\n#@{open}#\n{}# {open}#\n{wall}", (0..16).map(row).collect::<String>());
     assert_eq!(

@@ -48,11 +48,11 @@ fn the_coach_is_shortest_where_every_distance_is_known() {
         let (mut distances, mut queue, mut coach) =
             (HashMap::new(), VecDeque::from([(Board::solved(size), 0)]), Coach::default());
         while let Some((board, distance)) = queue.pop_front() {
-            if !distances.contains_key(&board) {
+            if let std::collections::hash_map::Entry::Vacant(entry) = distances.entry(board.clone()) {
                 queue.extend(Dir::ALL.iter().filter_map(|dir| {
                     Some(board.clone()).and_then(|mut next| next.play(dir).then_some((next, distance + 1)))
                 }));
-                distances.insert(board, distance);
+                entry.insert(distance);
             }
         }
         for board in (0..60).map(|seed| Shuffle::new(size, false, seed).finished()) {

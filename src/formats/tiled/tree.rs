@@ -111,7 +111,7 @@ pub fn to_xml(map: &Value) -> String {
 fn element(out: &mut String, tag: &str, value: &Value, depth: usize) {
     let (indent, fields) = (" ".repeat(depth), value.as_object().into_iter().flatten());
     let nested = ["image", "imagewidth", "imageheight", "transparentcolor", "data", "encoding", "compression"];
-    let is_attribute = |key: &str| !nested.contains(&key) && !(key == "type" && matches!(tag, "map" | "layer"));
+    let is_attribute = |key: &str| !(nested.contains(&key) || key == "type" && matches!(tag, "map" | "layer"));
     let _ = write!(out, "{indent}<{tag}");
     for (key, field) in fields.filter(|(key, field)| is_attribute(key) && !field.is_array() && !field.is_object()) {
         let text = field

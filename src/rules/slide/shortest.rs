@@ -35,7 +35,8 @@ impl Tables {
         let index = |at: Pos| (at.y * size.x + at.x) as u8;
         let tiles = (size.x * size.y - 1) as usize;
         // On 4×4, two blocks of 3×2 are mirror images and share one table. The last column is left.
-        let mut ways: [Vec<(u16, fn(Pos) -> Pos)>; 2] = [
+        type Mirror = fn(Pos) -> Pos;
+        let mut ways: [Vec<(u16, Mirror)>; 2] = [
             vec![(0x0077, |at| at), (0x0077, |at| pos(at.x, 3 - at.y)), (0x0888, |at| at)],
             vec![(0x0077, |at| pos(at.y, at.x)), (0x0077, |at| pos(at.y, 3 - at.x)), (0x0888, |at| pos(at.y, at.x))],
         ];

@@ -32,7 +32,7 @@ struct Waiting {
     weight: u16,
     features: Features,
     node: NodeId,
-    haul: (Cell, Cell, u8),
+    haul: Haul,
     /// For the last of a batch: how many of the node's hauls have been queued, and the node's weight.
     resume: (u16, u16),
 }
@@ -111,9 +111,7 @@ impl Search {
             else {
                 return Step::Exhausted;
             };
-            let Some(Reverse(Waiting { weight, node, haul: (from, to, side), resume, .. })) =
-                self.groups[group].queue.pop()
-            else {
+            let Some(Reverse(Waiting { weight, node, haul, resume, .. })) = self.groups[group].queue.pop() else {
                 return Step::Busy;
             };
             self.turn = group;
@@ -123,7 +121,6 @@ impl Search {
                 self.list_hauls(floor, position);
                 self.queue(group, node, resume.1, resume.0.into());
             }
-            let haul = Haul { from, to, side };
             self.tree.load(floor, node, Some(haul), position);
             (Some((node, haul)), weight, Some(group))
         };
@@ -153,14 +150,13 @@ impl Search {
     /// Queues the next batch of `hauls`, after the first `done` of them.
     fn queue(&mut self, group: usize, node: NodeId, weight: u16, done: usize) {
         let end = (done + BATCH.max(done / 2)).min(self.hauls.len());
-        let order =
-            |&(weight, features, haul): &(u16, Features, Haul)| (weight, features, haul.from, haul.to, haul.side);
+
         let more = end < self.hauls.len();
         if more {
-            self.hauls.select_nth_unstable_by_key(end - 1, order);
+            self.hauls.select_nth_unstable(end - 1);
         }
         if done > 0 {
-            self.hauls[..end - usize::from(more)].select_nth_unstable_by_key(done - 1, order);
+            self.hauls[..end - usize::from(more)].select_nth_unstable(done - 1);
         }
         for (index, &(cost, features, haul)) in self.hauls.iter().enumerate().take(end).skip(done) {
             let resume = if more && index + 1 == end { (end as u16, weight) } else { (0, 0) };
@@ -168,7 +164,7 @@ impl Search {
                 weight: weight.saturating_add(cost),
                 features,
                 node,
-                haul: (haul.from, haul.to, haul.side),
+                haul,
                 resume,
             }));
         }

@@ -25,7 +25,7 @@ pub struct Stage {
 struct Parking {
     tree: Tree,
     /// By regions of floor, then by how far the boxes are from leaving.
-    queue: BinaryHeap<Reverse<(u32, NodeId, (Cell, Cell, u8))>>,
+    queue: BinaryHeap<Reverse<(u32, NodeId, Haul)>>,
     distances: Vec<u16>,
     work: usize,
 }
@@ -133,7 +133,7 @@ impl Packing {
             {
                 let cost =
                     16 * u32::from(outcome.regions) + 4 * depth + sum + distance(outcome.haul.to) - distance(from);
-                parking.queue.push(Reverse((cost, node, (from, outcome.haul.to, outcome.haul.side))));
+                parking.queue.push(Reverse((cost, node, outcome.haul)));
             }
         }
         false
@@ -141,13 +141,11 @@ impl Packing {
 
     fn park(&mut self, floor: &Floor, position: &mut Position) {
         let Some(mut parking) = self.parking.take() else { return };
-        let Some(Reverse((_, parent, (from, to, side)))) = parking.queue.pop().filter(|_| parking.work < PARKING_WORK)
-        else {
+        let Some(Reverse((_, parent, haul))) = parking.queue.pop().filter(|_| parking.work < PARKING_WORK) else {
             // No way was found, so the box that is nearest to leaving is simply taken away.
             let nearest = self.full.iter().copied().min_by_key(|&cell| parking.distances[usize::from(cell)]);
             return self.add_stage(floor, self.full.iter().copied().filter(|&cell| Some(cell) != nearest).collect());
         };
-        let haul = Haul { from, to, side };
         parking.tree.load(floor, parent, Some(haul), position);
         let hash = position.hash(floor);
         if parking.tree.find(position, hash).is_none() {

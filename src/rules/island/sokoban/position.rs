@@ -9,7 +9,7 @@ pub const REACHED: u16 = 1;
 const UNSEEN: u16 = u16::MAX;
 
 /// One box taken any number of steps. `side` is the side of the box that the player ends on.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Haul {
     pub from: Cell,
     pub to: Cell,
