@@ -110,6 +110,10 @@ words! {
         "저장할 수 없습니다: {0}. 계속 플레이할 수 있습니다."
     Exported "Saved" "ほぞんしました" "저장했습니다"
     ExportFailed "The file was not saved: {0}." "ほぞんできませんでした: {0}。" "파일을 저장하지 못했습니다: {0}."
+    CannotReopen
+        "This file is too large for Gridcade to open again."
+        "この ファイルは 大きすぎて、Gridcadeでは ひらけません。"
+        "이 파일은 너무 커서 Gridcade에서 다시 열 수 없습니다."
     NoFileDialog
         "This system has no file dialog. Install xdg-desktop-portal or zenity, or name the file on the command line."
         "ファイルを えらぶ がめんが ありません。xdg-desktop-portalか zenityを 入れてください。"

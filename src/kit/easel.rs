@@ -42,7 +42,7 @@ impl Easel {
             art,
             view,
             camera: Camera::default(),
-            grid: map.tilesets.is_empty(),
+            grid: false,
             fault: None,
             cache: MapCache::default(),
             sweep: None,
@@ -140,10 +140,10 @@ impl Easel {
         });
     }
 
-    /// The grid, which the land does not need, and from above a cell's height.
+    /// The grid, and from above a cell's height. Built-in water always has a faint grid, to tell it from the sea.
     fn annotate(&self, layout: &mut Layout, at: Pos) {
-        if self.grid && (!self.shown.tilesets.is_empty() || self.shown.role(at) == crate::rules::map::Role::Water) {
-            layout.overlay("outline", at, colour::PAPER.with_alpha(0.16));
+        if self.grid || (self.shown.tilesets.is_empty() && self.shown.role(at) == crate::rules::map::Role::Water) {
+            layout.overlay("outline", at, colour::PAPER.with_alpha(if self.grid { 0.45 } else { 0.16 }));
         }
         if !self.view.is_isometric() && self.shown.height(at) > 0 {
             layout.overlay("fill", at, colour::PAPER.with_alpha(0.08 * f32::from(self.shown.height(at))));

@@ -7,7 +7,7 @@ use super::words::Word;
 use crate::formats::share::Art;
 use crate::formats::{Fault, fingerprint, picture};
 use crate::rules::history::History;
-use crate::rules::map::Map;
+use crate::rules::map::{Map, Tileset};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use std::collections::BTreeMap;
 
@@ -87,6 +87,17 @@ pub fn pack_art(map: &Map, mut png: impl FnMut(&str) -> Option<Vec<u8>>) -> Resu
             .map_err(|fault| Fault::In(set.name.clone(), fault.into()))
     });
     MapArt::pack(&sheets.collect::<Result<Vec<_>, _>>()?).ok_or(Fault::PictureTooLarge)
+}
+
+/// Whether one more sheet can be packed with those of the map that is being edited.
+pub fn has_room(set: &Tileset, png: &[u8], store: &mut Store) -> bool {
+    let Some(history) = store.load::<Vec<String>>(MAPS).and_then(|maps| load(maps.first()?, store)) else {
+        return true;
+    };
+    let mut map = history.now().clone();
+    map.tilesets.push(set.clone());
+    let packed = pack_art(&map, |art| if art == set.art { Some(png.to_vec()) } else { store.bytes(&art_key(art)) });
+    !matches!(packed, Err(Fault::PictureTooLarge))
 }
 
 /// A stored map's art. If that has been lost, the player is told and the map shows without it.

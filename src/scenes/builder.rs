@@ -385,6 +385,12 @@ impl Scene for Builder {
                 self.take_brush(self.palette[digit as usize - '1' as usize], cx)
             }
             Input::Key(Key::Control('g')) => self.easel.grid ^= true,
+            Input::Key(Key::Control('x')) => {
+                let Some((corner, size)) = self.selection else { return Next::Stay };
+                let part = self.map().cropped(corner, size);
+                self.command(Word::Remove, cx);
+                (self.clip, self.tool, self.selection) = (Some(part), Word::Paste, None);
+            }
             Input::Key(Key::Control('a')) => {
                 (self.tool, self.selection) = (Word::Select, Some((pos(0, 0), self.map().size())))
             }

@@ -1,6 +1,7 @@
 //! Exporting a map as a picture or for Tiled, with progress.
 
 use super::{Next, Scene};
+use crate::formats::MAX_FILE;
 use crate::kit::export::{Ending, Job};
 use crate::kit::layout::MapArt;
 use crate::kit::prelude::*;
@@ -35,6 +36,10 @@ impl Scene for Export {
                 let mut files =
                     done.files(&self.map, *ending, |art| cx.store.bytes(&workshop::art_key(art)).unwrap_or_default());
                 files[0].0 = opening::file_name(&self.map.name, ending.text());
+                // Tiled can still open it, so it is written all the same.
+                if !matches!(ending, Ending::Png) && files.iter().any(|(_, bytes)| bytes.len() as u64 > MAX_FILE) {
+                    cx.say(Word::CannotReopen.text());
+                }
                 cx.requests.push(Request::Export(files));
                 return Next::Back(None);
             }

@@ -1,7 +1,8 @@
 //! The gallery of the player's maps, and the maps to start from.
 
 use super::{Next, Route, Scene};
-use crate::formats::sketch;
+use crate::formats::{chapter, sketch};
+use crate::kit::court_view::courts;
 use crate::kit::gallery::{self, Bin, Card, Gallery};
 use crate::kit::painter::thumbnail;
 use crate::kit::prelude::*;
@@ -13,7 +14,8 @@ use crate::rules::map::{Map, Role};
 
 pub struct Maps {
     bin: Bin<String>,
-    starters: Vec<Map>,
+    /// Each with the word that says where it is from.
+    starters: Vec<(Word, Map)>,
     gallery: Gallery,
 }
 
@@ -21,8 +23,10 @@ impl Maps {
     pub fn new(cx: &mut Cx) -> Maps {
         let bin = Bin::new(MAPS, |id: &String| vec![map_key(id), journal_key(id)], cx);
         let sketches = sketch::read_all(include_str!("../../assets/maps/starters.txt"));
-        let starters: Vec<_> =
-            sketches.map(|sketch| Map { name: fight::title(&sketch.map), ..sketch.peopled() }).collect();
+        let mut starters: Vec<_> = sketches.map(|sketch| (Word::Starter, sketch.peopled())).collect();
+        starters.extend(chapter::campaign().iter().map(|chapter| (Word::Tactics, chapter.battle.to_map())));
+        starters.extend(courts().map(|court| (Word::Pong, court)));
+        starters.iter_mut().for_each(|(_, map)| map.name = fight::title(map));
         Maps { gallery: Gallery::new(bin.items.len() + starters.len(), None), bin, starters }
     }
 }
@@ -36,7 +40,7 @@ impl Scene for Maps {
                 return Next::Go(Route::Builder(workshop::add(Map::new(NEW_SIZE, Role::Grass), cx)));
             }
             Input::Pick(Word::Open, index) => {
-                let starter = |cx| workshop::add(self.starters[index as usize - self.bin.items.len()].clone(), cx);
+                let starter = |cx| workshop::add(self.starters[index as usize - self.bin.items.len()].1.clone(), cx);
                 return Next::Go(Route::Builder(
                     self.bin.items.get(index as usize).cloned().unwrap_or_else(|| starter(cx)),
                 ));
@@ -57,11 +61,10 @@ impl Scene for Maps {
                     format!("{}×{}", history.now().size().x, history.now().size().y),
                 ),
                 Some(None) => Card::default(),
-                None => card(
-                    &self.starters[index - self.bin.items.len()],
-                    &MapArt::default(),
-                    Word::Starter.text().to_owned(),
-                ),
+                None => {
+                    let (source, map) = &self.starters[index - self.bin.items.len()];
+                    card(map, &MapArt::default(), source.text().to_owned())
+                }
             }
         });
         Next::Stay

@@ -86,9 +86,14 @@ impl Scene for Sheet {
             }
             Input::Button(Word::Add) => {
                 let art = fingerprint(&self.png);
-                cx.store.put_bytes(&workshop::art_key(&art), Some(self.png.to_vec()));
                 let set =
                     Tileset { name: self.name.clone(), art, cut: self.cut, first: 0, offset: pos(0, 0), fit: true };
+                if !workshop::has_room(&set, &self.png, &mut cx.store) {
+                    cx.sound("refuse");
+                    cx.say(Word::CannotOpen.with(&[&self.name, &Word::FaultPicture.text()]));
+                    return Next::Back(None);
+                }
+                cx.store.put_bytes(&workshop::art_key(&set.art), Some(self.png.to_vec()));
                 return Next::Back(Some(Input::Edit(Edit::AddTileset(set))));
             }
             _ => {}

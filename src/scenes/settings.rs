@@ -36,6 +36,9 @@ impl Scene for Options {
             Input::Button(Word::ArrowsMoveGap) => cx.change_settings(|now| now.arrows_move_gap ^= true),
             Input::Button(Word::ExportAll) => {
                 let file = backup::export(&mut cx.store);
+                if crate::formats::save::read_bundle(&file).is_err() {
+                    cx.say(Word::CannotReopen.text());
+                }
                 cx.requests.push(Request::Export(vec![("progress.gridcade".to_owned(), file)]));
             }
             Input::Button(Word::Reset) if !std::mem::replace(&mut self.armed, true) => {}

@@ -1,6 +1,7 @@
 //! Shows a share code, to copy as a link or to save as a file.
 
 use super::{Next, Scene};
+use crate::formats::MAX_FILE;
 use crate::formats::share::{self, LONGEST_LINK, Shared};
 use crate::kit::prelude::*;
 use crate::kit::{opening, workshop};
@@ -38,6 +39,10 @@ impl Scene for Share {
                 if self.is_map {
                     cx.award(Title::Builder, 2);
                 }
+            }
+            // Only Gridcade reads a code, so one that it would refuse is not worth a file.
+            Input::Button(Word::SaveFile) if self.link.len() as u64 >= MAX_FILE || share::read(&self.link).is_err() => {
+                cx.say(Word::CannotReopen.text());
             }
             Input::Button(Word::SaveFile) => {
                 cx.requests.push(Request::Export(vec![(

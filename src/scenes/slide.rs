@@ -33,7 +33,7 @@ struct Attempt {
     seconds: f64,
     /// It is an unhelped try at a full shuffle of the player's own, so it counts as a record.
     fair: bool,
-    /// The coach made its last move.
+    /// The coach has played its solution, or a part of it, since the first move.
     #[serde(default)]
     shown: bool,
 }
@@ -175,7 +175,8 @@ impl Slide {
             return Next::Stay;
         }
         cx.sound("slide");
-        self.attempt().shown = matches!(self.coaching, Coaching::Showing(_));
+        let (showing, is_first) = (matches!(self.coaching, Coaching::Showing(_)), self.moves().len() == moves.len());
+        self.attempt().shown = showing || (self.attempt().shown && !is_first);
         self.changed(cx);
         self.running = !self.view.whole;
         if !self.view.whole {
@@ -184,7 +185,7 @@ impl Slide {
         cx.sound("win");
         self.effects.confetti(self.area.center());
         let (size, milliseconds, moves) = (self.board().size(), self.milliseconds(), self.moves().len() as u32);
-        let Attempt { id, fair, .. } = *self.attempt();
+        let Attempt { id, fair, shown, .. } = *self.attempt();
         if fair {
             let solve = Solve { id, when: crate::platform::now() as u64, size, milliseconds, moves };
             cx.store.update(SLIDE_RECORDS, |records: &mut Records| records.add([solve]));
@@ -193,7 +194,7 @@ impl Slide {
                 .chain(MEDAL_TIMES.map(|limit| size == pos(4, 4) && milliseconds < limit));
             earned.enumerate().filter(|(_, earned)| *earned).for_each(|(tier, _)| cx.award(Title::Slide, tier));
         }
-        Next::Tell(Input::Pick(Word::Solved, moves as i32))
+        if shown { Next::Stay } else { Next::Tell(Input::Pick(Word::Solved, moves as i32)) }
     }
 
     /// The moves of the run that is gripped, and how far the pointer has taken it, in cells.

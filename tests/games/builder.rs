@@ -273,3 +273,45 @@ fn a_large_maps_edits_survive_without_the_whole_being_saved() {
     assert_eq!(store.bytes(&workshop::map_key(&id)), whole);
     assert_eq!(count(&current(&mut player.relaunch(Title::Builder)), Role::Sand), 300);
 }
+
+#[test]
+fn a_sheet_too_many_is_refused_and_changes_nothing() {
+    let mut player = Player::of(Title::Builder);
+    for width in [2048, 2112] {
+        player.open("wide.png", picture::write(&RgbaImage::new(width, 2048)));
+        player.press(Word::Add);
+    }
+    player.expect("must fit in 4096×3072");
+    let sheets = player.stage.cx.store.storage.keys().into_iter().filter(|key| key.starts_with("art.")).count();
+    assert_eq!((current(&mut player).tilesets.len(), sheets), (1, 1));
+}
+
+#[test]
+fn a_cut_clears_the_selection_and_can_be_pasted() {
+    let mut player = Player::of(Title::Builder);
+    player.click(cell(0, 0));
+    player.letters("r");
+    player.drag(Pointer::Mouse, &[cell(0, 0), cell(1, 1)]);
+    player.key(Key::Control('x'));
+    assert_eq!(count(&current(&mut player), Role::Sand), 0);
+    player.click(cell(4, 4));
+    assert_eq!(current(&mut player).role(pos(4, 4)), Role::Sand);
+}
+
+#[test]
+fn battles_and_courts_open_as_copies() {
+    let starters = include_str!("../../assets/maps/starters.txt").matches("\n= ").count();
+    let battles = gridcade::formats::chapter::campaign();
+    let maps = battles.iter().map(|chapter| chapter.battle.to_map()).chain(gridcade::kit::court_view::courts());
+    for (index, map) in (starters as i32..).zip(maps) {
+        let (mut player, card) = (Player::new(), Input::Pick(Word::Open, index));
+        player.stage.enter(vec![gridcade::scenes::Route::Maps]);
+        for _ in 0..index {
+            if player.stage.widgets.buttons().all(|(_, button)| button.press != card) {
+                player.key(Key::Page(1));
+            }
+        }
+        player.send(card);
+        assert_eq!(current(&mut player), Map { name: gridcade::kit::fight::title(&map), ..map });
+    }
+}

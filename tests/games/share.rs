@@ -7,7 +7,7 @@ use gridcade::kit::progress::{Days, date};
 use gridcade::kit::shelf::Shelf;
 use gridcade::kit::workshop;
 use gridcade::rules::daily::{Daily, LEAST_PUSHES};
-use gridcade::rules::slide::Shuffle;
+use gridcade::rules::slide::{Board, Shuffle, coach::Coach};
 use gridcade::rules::tactics::campaign::{Difficulty, FIRST_PARTY};
 use gridcade::rules::tactics::opponent::{Wits, next_orders};
 use gridcade::rules::tactics::{Battle, skirmish};
@@ -129,17 +129,43 @@ fn the_days_three_are_the_same_for_everyone_and_never_trivial() {
     assert_eq!([8, 9, 10].map(|today| days.streak(today)), [2, 2, 0]);
 }
 
+#[derive(serde::Deserialize)]
+struct SlideGame {
+    history: History<Board>,
+}
+
 #[test]
-fn solving_one_of_todays_three_starts_a_streak_and_gives_a_line_to_copy() {
+fn solving_one_of_todays_three_without_being_shown_starts_a_streak_and_gives_a_line_to_copy() {
     let mut player = Player::new();
     player.press(Word::Today);
     player.send(Input::Pick(Word::Open, 1));
     player.key(Key::Escape);
     player.press(Word::ShowMe);
     player.wait_for("Shown in");
-    player.key(Key::Back);
+    player.letters("z");
+    let finish = |player: &mut Player| {
+        let (mut coach, board) = (Coach::default(), player.saved::<SlideGame>("slide.game.").history.now().clone());
+        let moves = std::iter::repeat_with(|| coach.solve(&board)).flatten().next().unwrap();
+        moves.into_iter().for_each(|dir| player.key(Key::Arrow(dir)));
+        player.key(Key::Back);
+    };
+    finish(&mut player);
+    player.expect("Streak: 0");
+    player.send(Input::Pick(Word::Open, 1));
+    player.press(Word::Restart);
+    finish(&mut player);
     player.press(Word::Copy);
     assert!(player.copied().contains("moves, Tactics -. Streak: 1 day"), "{}", player.copied());
+}
+
+#[test]
+fn a_code_that_would_be_refused_is_not_saved() {
+    let (mut player, mut map) = (Player::new(), map("..."));
+    map.layers[0].name = "a".repeat(gridcade::formats::MAX_FILE as usize);
+    player.stage.enter(vec![gridcade::scenes::Route::Share(Shared::Map(map))]);
+    player.press(Word::SaveFile);
+    player.expect("too large for Gridcade");
+    assert!(player.exported().is_none());
 }
 
 fn solve_level(player: &mut Player, index: usize) {
