@@ -78,7 +78,7 @@ words! {
     Share "Share" "シェア" "공유"
     ShareHelp
         "Send this to a friend, who picks Paste on the menu."
-        "ともだちに おくろう。メニューの「はりつけ」で ひらけます。"
+        "ともだちに おくろう。メニューの 「はりつけ」で ひらけます。"
         "친구에게 보내세요. 메뉴의 붙여넣기로 열 수 있습니다."
     TooLongForLink
         "This is too large for a link. Save it as a file, which a friend can open."
