@@ -4,7 +4,9 @@ use super::Board;
 use super::table::{MOST_TILES, Placing, Table};
 use crate::grid::{Dir, Pos, pos, positions};
 
-const NODES_AT_A_TIME: usize = 5_000;
+const BATCHES_AT_A_TIME: usize = 150;
+/// Nearly every look into a table misses the cache, so many are made together and wait together.
+const BATCH: usize = 32;
 const NO_CELL: u8 = u8::MAX;
 
 /// Some tiles, looked up in a table through a mirror image of the board.
@@ -87,16 +89,31 @@ struct Node {
     bounds: [u8; 2],
     gap: u8,
     depth: u8,
-    /// The index in `Dir::ALL` of the move that led here.
+    /// The moves that led here, each an index in `Dir::ALL` in two bits.
+    path: [u64; 3],
+}
+
+impl Node {
+    fn dir(&self, depth: u8) -> u8 {
+        (self.path[usize::from(depth / 32)] >> (depth % 32 * 2) & 3) as u8
+    }
+}
+
+/// A move from a node of the batch, with the pattern that it changes in each way.
+#[derive(Default)]
+struct Step {
+    parent: u8,
     dir: u8,
+    from: u8,
+    owners: [u8; 2],
+    placings: [Placing; 2],
+    entries: [u32; 2],
 }
 
 pub struct Shortest {
     /// By cell of the gap and direction: the cell of the tile that would go that way.
     sources: [[u8; 4]; 16],
     stack: Vec<Node>,
-    /// The moves to the position that was looked at last, from index 1.
-    path: [u8; 256],
     root: Node,
     limit: usize,
     most: usize,
@@ -108,7 +125,7 @@ impl Shortest {
         let (cells, width) = (board.tiles().cells(), board.size().x);
         let cell_of = |tile: u8| cells.iter().position(|&other| other == tile).expect("a board has every tile");
         let tiles = cells.iter().rev().fold(0, |tiles, &tile| tiles << 4 | u64::from(tile));
-        let mut root = Node { tiles, gap: cell_of(0) as u8, dir: 4, ..Node::default() };
+        let mut root = Node { tiles, gap: cell_of(0) as u8, ..Node::default() };
         for (way, patterns) in tables.patterns.iter().enumerate() {
             for (index, pattern) in patterns.iter().enumerate() {
                 let seen = |tile: &u8| usize::from(pattern.image[cell_of(*tile)]);
@@ -123,55 +140,69 @@ impl Shortest {
             Dir::ALL.map(|dir| source(gap as i32, dir).map_or(NO_CELL, |at| (at.y * width + at.x) as u8))
         });
         let limit = usize::from(root.bounds[0].max(root.bounds[1]));
-        Shortest { sources, stack: vec![root], path: [0; 256], root, limit, most }
+        Shortest { sources, stack: vec![root], root, limit, most }
     }
 
     /// Searches a little further. At the end it gives the solution, if there is one short enough.
     pub fn advance(&mut self, tables: &Tables) -> Option<Option<Vec<Dir>>> {
-        for _ in 0..NODES_AT_A_TIME {
-            let node = self.stack.pop().unwrap_or_else(|| {
+        let (mut batch, mut steps) = (Vec::with_capacity(BATCH), Vec::with_capacity(4 * BATCH));
+        for _ in 0..BATCHES_AT_A_TIME {
+            if self.stack.is_empty() {
                 // Every solution of a board has the same parity.
                 self.limit += 2;
-                self.root
-            });
-            let (depth, gap) = (usize::from(node.depth), usize::from(node.gap));
-            self.path[depth] = node.dir;
+                self.stack.push(self.root);
+            }
+            batch.clear();
+            batch.extend(self.stack.drain(self.stack.len().saturating_sub(BATCH)..));
             if self.limit > self.most {
                 return Some(None);
-            } else if node.bounds[0] == 0 {
-                return Some(Some(self.path[1..=depth].iter().map(|&dir| Dir::ALL[usize::from(dir)]).collect()));
+            } else if let Some(end) = batch.iter().find(|node| node.bounds[0] == 0) {
+                return Some(Some((0..end.depth).map(|depth| Dir::ALL[usize::from(end.dir(depth))]).collect()));
             }
-            for (dir, from) in
-                (0..4).zip(self.sources[gap % 16]).filter(|&(dir, from)| from != NO_CELL && dir + node.dir != 3)
-            {
-                let from = usize::from(from) % 16;
-                let tile = node.tiles >> (4 * from) & 15;
-                let slide = |way: usize| {
-                    let owner = usize::from(tables.owners[way][tile as usize]);
-                    let (pattern, before) = (&tables.patterns[way][owner], node.placings[way][owner]);
-                    let after = tables.tables[pattern.table].slide(
-                        before,
-                        pattern.image[from].into(),
-                        pattern.image[gap % 16].into(),
-                    );
-                    (owner, after, node.bounds[way] - before.moves + after.moves)
-                };
-                let (first, second) = (slide(0), slide(1));
-                if depth + 1 + usize::from(first.2.max(second.2)) <= self.limit {
-                    let tiles = node.tiles ^ tile << (4 * from) ^ tile << (4 * gap);
-                    let mut next = Node {
-                        tiles,
-                        bounds: [first.2, second.2],
-                        gap: from as u8,
-                        depth: node.depth + 1,
-                        dir,
-                        ..node
-                    };
-                    (next.placings[0][first.0], next.placings[1][second.0]) = (first.1, second.1);
-                    self.stack.push(next);
+            steps.clear();
+            (0..).zip(&batch).for_each(|(parent, node)| self.list_steps(parent, node, tables, &mut steps));
+            for step in &mut steps {
+                for way in 0..2 {
+                    let table = tables.patterns[way][usize::from(step.owners[way])].table;
+                    step.placings[way].moves = tables.tables[table].moves(step.entries[way]);
                 }
             }
+            steps.iter().for_each(|step| self.take(step, &batch[usize::from(step.parent)]));
         }
         None
+    }
+
+    fn list_steps(&self, parent: u8, node: &Node, tables: &Tables, steps: &mut Vec<Step>) {
+        let (gap, back) = (usize::from(node.gap % 16), node.depth.checked_sub(1).map(|last| 3 - node.dir(last)));
+        for (dir, from) in (0..4).zip(self.sources[gap]).filter(|&(dir, from)| from != NO_CELL && Some(dir) != back) {
+            let tile = (node.tiles >> (4 * from) & 15) as usize;
+            let mut step = Step { parent, dir, from, ..Step::default() };
+            for way in 0..2 {
+                step.owners[way] = tables.owners[way][tile];
+                let owner = usize::from(step.owners[way]);
+                let Pattern { table, image, .. } = &tables.patterns[way][owner];
+                let (from, to) = (image[usize::from(from % 16)].into(), image[gap].into());
+                (step.placings[way], step.entries[way]) =
+                    tables.tables[*table].slide(node.placings[way][owner], from, to);
+            }
+            steps.push(step);
+        }
+    }
+
+    /// Makes a move, unless the bound then passes the limit.
+    fn take(&mut self, step: &Step, node: &Node) {
+        let owners = step.owners.map(usize::from);
+        let bound = |way: usize| node.bounds[way] - node.placings[way][owners[way]].moves + step.placings[way].moves;
+        let bounds = [bound(0), bound(1)];
+        if usize::from(node.depth + 1 + bounds[0].max(bounds[1])) <= self.limit {
+            let tile = node.tiles >> (4 * step.from) & 15;
+            let next = self.stack.len();
+            self.stack.push(*node);
+            let next = &mut self.stack[next];
+            next.tiles ^= tile << (4 * step.from) ^ tile << (4 * node.gap);
+            next.path[usize::from(node.depth / 32)] |= u64::from(step.dir) << (node.depth % 32 * 2);
+            (next.bounds, next.gap, next.depth) = (bounds, step.from, node.depth + 1);
+            (next.placings[0][owners[0]], next.placings[1][owners[1]]) = (step.placings[0], step.placings[1]);
+        }
     }
 }

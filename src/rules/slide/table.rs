@@ -158,26 +158,29 @@ impl Table {
     pub fn place(&self, cells: &[usize], gap: usize) -> Placing {
         let mut order: Vec<u8> = (0..cells.len() as u8).collect();
         order.sort_by_key(|&tile| cells[usize::from(tile)]);
-        self.placing(
-            cells.iter().fold(0, |set, cell| set | 1 << cell),
-            self.orders.binary_search(&order).expect("every order is listed") as u16,
-            gap,
-        )
+        let set = cells.iter().fold(0, |set, cell| set | 1 << cell);
+        let order = self.orders.binary_search(&order).expect("every order is listed") as u16;
+        Placing { set, order, moves: self.moves(self.entry(set, order, gap)) }
     }
 
-    /// The placing after one of the tiles has slid from one cell to another.
-    #[inline]
-    pub fn slide(&self, before: Placing, from: usize, to: usize) -> Placing {
+    /// The placing after one of the tiles has slid from one cell to another, and the entry for its `moves`.
+    #[inline(always)]
+    pub fn slide(&self, before: Placing, from: usize, to: usize) -> (Placing, u32) {
         let set = before.set ^ 1 << from ^ 1 << to;
-        let order = self.reorder
-            [(rank(before.set, from) * MOST_TILES + rank(set, to)) * self.orders.len() + usize::from(before.order)];
-        self.placing(set, order, from)
+        let ranks = rank(before.set, from) * MOST_TILES + rank(set, to);
+        let order = self.reorder[ranks * self.orders.len() + usize::from(before.order)];
+        (Placing { set, order, moves: 0 }, self.entry(set, order, from))
     }
 
-    #[inline]
-    fn placing(&self, set: u16, order: u16, gap: usize) -> Placing {
+    #[inline(always)]
+    fn entry(&self, set: u16, order: u16, gap: usize) -> u32 {
         let node = self.nodes[self.rows[usize::from(set)] as usize + gap];
-        Placing { set, order, moves: self.moves[usize::from(node) * self.orders.len() + usize::from(order)] }
+        u32::from(node) * self.orders.len() as u32 + u32::from(order)
+    }
+
+    #[inline(always)]
+    pub fn moves(&self, entry: u32) -> u8 {
+        self.moves[entry as usize]
     }
 }
 
@@ -189,8 +192,19 @@ pub struct Placing {
 }
 
 /// How many of a set's cells come before one.
+#[inline(always)]
 fn rank(set: u16, cell: usize) -> usize {
-    (set & ((1 << cell) - 1)).count_ones() as usize
+    // The oldest x86-64 has no instruction that counts bits, and a table beats the sums that stand in for it.
+    const ONES: [u8; 256] = {
+        let (mut ones, mut byte) = ([0; 256], 0);
+        while byte < 256 {
+            ones[byte] = byte.count_ones() as u8;
+            byte += 1;
+        }
+        ones
+    };
+    let before = usize::from(set & ((1 << cell) - 1));
+    usize::from(ONES[before % 256] + ONES[before / 256])
 }
 
 /// In sorted order.
