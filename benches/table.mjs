@@ -52,7 +52,7 @@ async function start([program, ...words], more) {
   const [began, child] = [performance.now(), spawn(program, words, { env: { ...env, ...more }, stdio: "ignore" })];
   while (colours() < 5) await sleep(2);
   const milliseconds = performance.now() - began;
-  xdotool(`windowfocus ${xdotool("search --onlyvisible --name .").split("\n").at(-1)}`);
+  if (program === game) xdotool("search --onlyvisible --name ^Gridcade$ windowfocus");
   return {
     milliseconds,
     megabytes: () => Number(text(`/proc/${child.pid}/status`).match(/VmHWM:\s*(\d+)/)?.[1]) / 1024,

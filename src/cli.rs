@@ -16,7 +16,7 @@ use crate::rules::slide::Board;
 use crate::rules::slide::coach::Coach;
 use lexopt::prelude::*;
 use std::collections::BTreeMap;
-use std::io::Write;
+use std::io::{IsTerminal, Write};
 use std::path::Path;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -143,7 +143,17 @@ fn convert(input: &str, out: &Path) -> Result<(), Failure> {
                 .for_each(|note| eprintln!("gridcade: {input}: {note}"));
             let art = workshop::pack_art(map, |art| sheets.get(art).cloned()).map_err(blame(input))?;
             let mut job = Job::new(ending, map, &art).map_err(blame(input))?;
-            let done = std::iter::repeat_with(|| job.step(map, &art)).flatten().next().expect("an export ends");
+            let step = || {
+                let done = job.step(map, &art);
+                if std::io::stderr().is_terminal() {
+                    eprint!(
+                        "{}\r",
+                        if done.is_some() { "    ".to_owned() } else { format!("{:3.0}%", job.progress() * 100.0) }
+                    );
+                }
+                done
+            };
+            let done = std::iter::repeat_with(step).flatten().next().expect("an export ends");
             done.files(map, ending, |art| sheets[art].clone())
         }
         None if ending == "xsb" => vec![(String::new(), sokoban::write(&collection(input)?).into_bytes())],

@@ -22,13 +22,16 @@ pub fn read(bytes: &[u8], key: Option<[u8; 3]>) -> Result<RgbaImage, Fault> {
 
 /// Compresses a picture as its rows come, so that the whole of it is never in memory.
 pub struct PngWriter {
-    size: [u32; 2],
+    file: Vec<u8>,
     rows: ZlibEncoder<Vec<u8>>,
 }
 
 impl PngWriter {
     pub fn new(size: [u32; 2]) -> PngWriter {
-        PngWriter { size, rows: ZlibEncoder::new(Vec::new(), Compression::fast()) }
+        const RGBA: &[u8] = &[8, 6, 0, 0, 0];
+        let mut file = b"\x89PNG\r\n\x1a\n".to_vec();
+        add_chunk(&mut file, b"IHDR", &[size.map(u32::to_be_bytes).as_flattened(), RGBA].concat());
+        PngWriter { file, rows: ZlibEncoder::new(Vec::new(), Compression::fast()) }
     }
 
     pub fn add(&mut self, strip: &RgbaImage) {
@@ -36,21 +39,22 @@ impl PngWriter {
         for row in strip.chunks_exact(4 * strip.width() as usize) {
             self.rows.write_all(&[0]).and_then(|()| self.rows.write_all(row)).expect("memory takes any bytes");
         }
+        add_chunk(&mut self.file, b"IDAT", &std::mem::take(self.rows.get_mut()));
     }
 
-    pub fn finish(self) -> Vec<u8> {
-        let mut file = Vec::new();
-        let mut encoder = png::Encoder::new(&mut file, self.size[0], self.size[1]);
-        encoder.set_color(png::ColorType::Rgba);
-        let (mut writer, rows) = (
-            encoder.write_header().expect("the size is not zero"),
-            self.rows.finish().expect("memory takes any bytes"),
-        );
-        rows.chunks(1 << 20)
-            .try_for_each(|part| writer.write_chunk(png::chunk::IDAT, part))
-            .expect("memory takes any bytes");
-        drop(writer);
-        file
+    pub fn finish(mut self) -> Vec<u8> {
+        add_chunk(&mut self.file, b"IDAT", &self.rows.finish().expect("memory takes any bytes"));
+        add_chunk(&mut self.file, b"IEND", &[]);
+        self.file
+    }
+}
+
+/// The `png` crate's writer never gives its file back while it grows, which would double the memory.
+fn add_chunk(file: &mut Vec<u8>, kind: &[u8; 4], data: &[u8]) {
+    let mut check = flate2::Crc::new();
+    [kind, data].into_iter().for_each(|part| check.update(part));
+    for part in [&(data.len() as u32).to_be_bytes(), kind, data, &check.sum().to_be_bytes()] {
+        file.extend_from_slice(part);
     }
 }
 

@@ -80,7 +80,7 @@ impl Gfx {
     /// a whole number, so that every pixel is the same size and no seam can open.
     pub fn world(&mut self, camera: &Camera, sky: Color, draw: impl FnOnce(&mut Gfx)) {
         let Some(grain) = camera.grain.filter(|grain| grain * camera.zoom >= 2.0) else {
-            self.fill(self.screen.rect().inset(-1.0), sky);
+            clear_background(sky);
             return self.window(camera, self.screen.rect().inset(-1.0), draw);
         };
         let seen = camera.sees(self.screen.rect());
