@@ -101,9 +101,9 @@ impl Search {
         if !self.packing.advance(floor, position) {
             return Step::Busy;
         }
-        let (link, weight, group) = if let Some(player) = self.roots.pop() {
+        let (link, weight) = if let Some(player) = self.roots.pop() {
             position.set(floor, floor.ends(self.way).0.iter().copied(), player);
-            (None, 0, None)
+            (None, 0)
         } else {
             let count = self.groups.len();
             let Some(group) =
@@ -122,7 +122,7 @@ impl Search {
                 self.queue(group, node, resume.1, resume.0.into());
             }
             self.tree.load(floor, node, Some(haul), position);
-            (Some((node, haul)), weight, Some(group))
+            (Some((node, haul)), weight)
         };
         let hash = position.hash(floor);
         if self.tree.find(position, hash).is_some() {
@@ -133,15 +133,10 @@ impl Search {
         if !self.deadlocks.is_lost(floor, position) {
             let now = self.list_hauls(floor, position);
             let key = [now.unpacked, now.regions];
-            // A step back stays in its group, where it may turn out to be a step on the way.
-            let worse = |group: &usize| self.groups[*group].key < key;
-            let group = group
-                .filter(worse)
-                .or_else(|| self.groups.iter().position(|group| group.key == key))
-                .unwrap_or_else(|| {
-                    self.groups.push(Group { key, queue: BinaryHeap::new() });
-                    self.groups.len() - 1
-                });
+            let group = self.groups.iter().position(|group| group.key == key).unwrap_or_else(|| {
+                self.groups.push(Group { key, queue: BinaryHeap::new() });
+                self.groups.len() - 1
+            });
             self.queue(group, node, weight, 0);
         }
         Step::Reached(node, hash)

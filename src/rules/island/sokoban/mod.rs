@@ -20,7 +20,7 @@ use shortest::{MOST_BOXES, Shortest};
 use tree::{NodeId, Tree};
 
 /// Positions that A* may look at.
-const SHORTEST_WORK: u64 = 3000;
+const SHORTEST_WORK: u64 = 5000;
 /// What the searches may hold, in bytes. Their lists double as they grow, so this is well under the limit.
 const MEMORY: usize = 130 << 20;
 /// With more boxes times cells than this, a single step would hold a frame.

@@ -101,18 +101,20 @@ impl Position {
 
     fn flood(&mut self, floor: &Floor, start: Cell) {
         self.regions += 1;
-        let mut next = self.free.len();
+        let (mut next, mut end) = (self.free.len(), self.free.len() + 1);
         self.region[usize::from(start)] = self.regions;
-        self.free.push(start);
-        while let Some(&cell) = self.free.get(next) {
-            next += 1;
-            for near in floor.next[usize::from(cell)] {
-                if self.region[usize::from(near)] == UNSEEN {
-                    self.region[usize::from(near)] = self.regions;
-                    self.free.push(near);
-                }
+        self.free.resize(floor.cells() + 1, start);
+        let (free, regions) = (&mut self.free[..], &mut self.region[..]);
+        while next < end {
+            // Every neighbour is written and only the new ones are kept, since a branch here is a guess.
+            for near in floor.next[usize::from(free[next])] {
+                let region = &mut regions[usize::from(near)];
+                (free[end], end) = (near, end + usize::from(*region == UNSEEN));
+                *region = self.regions.min(*region);
             }
+            next += 1;
         }
+        self.free.truncate(end);
     }
 
     pub fn reaches(&self, cell: Cell) -> bool {
