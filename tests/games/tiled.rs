@@ -145,9 +145,20 @@ fn difference(map: &str, ours: &str, scratch: &Scratch) -> f32 {
             (0..theirs.width() * theirs.height()).step_by(step).map(|at| (at % theirs.width(), at / theirs.width()));
         pixels.map(|(x, y)| (x, y, &theirs[(x, y)])).filter(differs).count()
     };
-    let spare = pos(ours.width() as i32 - theirs.width() as i32, ours.height() as i32 - theirs.height() as i32);
-    let shifts =
-        (spare.x.min(0)..=spare.x.max(0)).flat_map(|x| (spare.y.min(0)..=spare.y.max(0)).map(move |y| pos(x, y)));
+    // The first and the last pixel that is drawn, along each axis.
+    let edges = |image: &RgbaImage| {
+        let drawn = image.enumerate_pixels().filter(|(.., pixel)| pixel[3] > 0).map(|(x, y, _)| [x as i32, y as i32]);
+        drawn.fold([[i32::MAX, 0]; 2], |edges, at| {
+            [0, 1].map(|axis| [edges[axis][0].min(at[axis]), edges[axis][1].max(at[axis])])
+        })
+    };
+    let (our_edges, their_edges) = (edges(&ours), edges(&theirs));
+    let spare = [ours.width() as i32 - theirs.width() as i32, ours.height() as i32 - theirs.height() as i32];
+    let [xs, ys] = [0, 1].map(|axis| {
+        let aligned = [0, 1].map(|end| our_edges[axis][end] - their_edges[axis][end]);
+        Vec::from_iter((0..=spare[axis].min(256)).chain(aligned))
+    });
+    let shifts = xs.iter().flat_map(|&x| ys.iter().map(move |&y| pos(x, y)));
     let best = shifts.min_by_key(|&shift| count(shift, (theirs.len() / 4 / 3001) | 1)).unwrap();
     count(best, 1) as f32 / (theirs.len() / 4) as f32
 }
