@@ -244,6 +244,15 @@ const PARTS = {
     row("Chromium, the solvers' fixed work, s", Number(seconds), { goal: native * 2, peer: native, by: "native" });
   },
 
+  // The test plays at six sizes of screen, for the given minutes at each.
+  async soak() {
+    const test = ["cargo", "test", "--test", "games"];
+    await run(...test, "--no-run");
+    const play = (/** @type {number} */ minutes) => run("env", `GRIDCADE_SOAK=${minutes}`, ...test, "random_input");
+    const [short, long] = [await play(6), await play(60)];
+    row("Memory in six hours of random input, MiB", long.megabytes, { peer: short.megabytes, by: "at a tenth of the time" });
+  },
+
   // Each launch walks the hero to and fro, and is killed while the keys are still coming.
   async kills() {
     forget();

@@ -48,13 +48,7 @@ impl PlayMap {
     }
 
     fn play(&self, game: Title, cx: &mut Cx) -> Next {
-        let route = match game {
-            Title::Island => self.island.clone().map(|island| Route::Level(Shelf::single(island, self.solution()), 0)),
-            Title::Tactics => self.battle.clone().map(|battle| Route::Battle(Fight::skirmish(battle))),
-            Title::Pong => Ok(Route::Pong(Some(lawn::from_map(&self.map)))),
-            Title::Slide | Title::Builder => Ok(Route::Slide(Some(Picture::Map(self.map.clone())))),
-        };
-        match route {
+        match route_for(game, &self.map, self.solution()) {
             Ok(route) => {
                 cx.award(Title::Builder, 1);
                 Next::Swap(route)
@@ -64,6 +58,16 @@ impl PlayMap {
                 Next::Back(finding.cell().map(|at| Input::Pick(Word::Check, at.y * self.map.size().x + at.x)))
             }
         }
+    }
+}
+
+/// The scene that plays a map in a game, or what keeps it from being played there.
+pub fn route_for(game: Title, map: &Map, solution: Option<Vec<Dir>>) -> Result<Route, Finding> {
+    match game {
+        Title::Island => check::island(map).map(|island| Route::Level(Shelf::single(island, solution), 0)),
+        Title::Tactics => check::battle(map).map(|battle| Route::Battle(Fight::skirmish(battle))),
+        Title::Pong => Ok(Route::Pong(Some(lawn::from_map(map)))),
+        Title::Slide | Title::Builder => Ok(Route::Slide(Some(Picture::Map(map.clone())))),
     }
 }
 

@@ -199,7 +199,7 @@ impl Stage {
         }
     }
 
-    /// Opens files in the game that they belong to. A PNG file belongs to Builder if that is `game`.
+    /// Opens files in the game that they belong to. `game` has the first claim on a map, and Builder on a PNG.
     pub fn open(&mut self, sources: &[String], game: Option<Title>) {
         let (name, found) = opening::identify(sources);
         self.enter_found(&name, found, game);

@@ -191,7 +191,12 @@ pub fn for_found(name: &str, found: Found, game: Option<Title>, cx: &mut Cx) -> 
         Found::Shared(shared, sheets) => {
             shared.map().map_or(Ok(()), |map| workshop::keep_art(map, sheets, &mut cx.store))?;
             match shared {
-                Shared::Map(map) => vec![Route::Maps, Route::Builder(workshop::add(map, cx))],
+                Shared::Map(map) => {
+                    // Opened from another game, a map is played there at once if it can be.
+                    let game = game.filter(|&game| game != Title::Builder);
+                    let played = game.and_then(|game| builder_play::route_for(game, &map, None).ok());
+                    [Route::Maps, Route::Builder(workshop::add(map, cx))].into_iter().chain(played).collect()
+                }
                 Shared::Level(map, moves) => {
                     vec![Route::Level(
                         Shelf::single(

@@ -198,3 +198,12 @@ fn a_backup_merges_and_never_erases_and_a_reset_can_be_undone() {
     laptop.open("bad.gridcade", gridcade::formats::save::write_bundle(&[("../island.x".to_owned(), vec![1])].into()));
     laptop.expect("no save");
 }
+
+#[test]
+fn a_map_that_is_opened_from_a_game_plays_there_if_it_can() {
+    for (game, text) in [(Title::Island, "0 moves"), (Title::Tactics, "4×1")] {
+        let mut player = Player::of(game);
+        player.open("map.txt", code(&Shared::Map(map("P$.o"))));
+        player.expect(text);
+    }
+}
