@@ -20,7 +20,7 @@ cargo build --locked --release --bins --examples
 RUSTC_BOOTSTRAP=1 RUSTFLAGS='-Zcrate-attr=feature(isolate_most_least_significant_one) --cap-lints allow' \
     cargo build --release --manifest-path "$work/peers/Cargo.toml" --target-dir "$work/peers/target"
 if [ -d "$(rustc --print sysroot)/lib/rustlib/wasm32-unknown-unknown" ]; then
-    RUSTFLAGS='' ./build.sh web
+    ./build.sh web
     cargo build --locked --profile web --target wasm32-unknown-unknown --example solvers
 fi
 npm install --prefix tests/drive --no-package-lock --no-audit --no-fund --silent
