@@ -79,7 +79,8 @@ impl Shelf {
 
     /// One level from elsewhere: a map from Builder, a share code or the day's puzzle.
     pub fn single(island: Island, solution: Option<Vec<Dir>>) -> Rc<Shelf> {
-        let (id, title) = (fingerprint(&crate::formats::save::write(&island)), island.map().name.clone());
+        let id = fingerprint(&crate::formats::save::write(&island));
+        let title = super::workshop::title(island.map()).to_owned();
         Rc::new(Shelf { id, levels: Levels::Made(vec![Made { titles: vec![title.clone()], island, solution }]), title })
     }
 
