@@ -43,7 +43,8 @@ pub fn run(start: impl FnOnce(&mut Stage) + 'static) {
                 serve(request, &mut jukebox, &stage.cx);
             }
             // The first picture does not wait for the music.
-            let loudness = if stage.is_hidden() || frames == 0 { 0 } else { stage.cx.settings.music };
+            let silent = frames == 0 || stage.is_hidden() || !platform::has_surface();
+            let loudness = if silent { 0 } else { stage.cx.settings.music };
             let composing = jukebox.hum(stage.game().map_or("tune_menu", Title::tune), loudness);
             let awake = stage.is_moving() || asked || composing || frames == 0;
             (last_frame, frames) = (awake.then_some(now), frames + 1);

@@ -1,5 +1,6 @@
 <?xml version="1.0" encoding="utf-8"?>
 <manifest xmlns:android="http://schemas.android.com/apk/res/android" package="org.gridcade">
+  <!-- From targetSdk 36, Back no longer reaches onBackPressed. -->
   <uses-sdk android:minSdkVersion="26" android:targetSdkVersion="35"/>
   <uses-feature android:glEsVersion="0x00020000" android:required="true"/>
   <uses-feature android:name="android.hardware.touchscreen" android:required="false"/>
@@ -11,7 +12,7 @@
       android:allowBackup="false"
       android:extractNativeLibs="true"
       android:theme="@android:style/Theme.Material.NoActionBar">
-    <!-- macroquad cannot start twice in one process, so the one Activity takes every change itself. -->
+    <!-- The Activity takes these changes itself, so that the game keeps its surface. -->
     <activity
         android:name=".MainActivity"
         android:exported="true"

@@ -25,6 +25,7 @@ import android.view.SurfaceView;
 import android.view.View;
 import android.view.WindowInsets;
 import android.view.WindowManager;
+import android.webkit.MimeTypeMap;
 import android.widget.EditText;
 import android.widget.FrameLayout;
 import java.io.IOException;
@@ -56,13 +57,16 @@ public final class MainActivity extends Activity
     }
 
     /** Each is a kind, a new line, and its text. The game's thread takes them. */
-    private final Queue<String> arrivals = new ConcurrentLinkedQueue<>();
+    private static final Queue<String> arrivals = new ConcurrentLinkedQueue<>();
     private final Queue<String> exportNames = new ArrayDeque<>();
     private final Queue<byte[]> exportContents = new ArrayDeque<>();
-    private boolean started;
-    private boolean hasSurface;
+    // The game starts once in a process, and shows in the newest Activity.
+    private static MainActivity current;
+    private static boolean started;
+    private static boolean hasSurface;
+    private static boolean fullScreen;
+    private SurfaceView surface;
     private boolean resumed;
-    private boolean fullScreen;
 
     /**
      * Tells the game that something has happened, and has it draw a frame if it can. When the news is
@@ -74,13 +78,17 @@ public final class MainActivity extends Activity
     private static native void expectFrame();
 
     private void wake() {
-        changed(hasSurface, getResources().getDisplayMetrics().density);
+        changed(hasSurface, current.getResources().getDisplayMetrics().density);
     }
 
     @Override
     protected void onCreate(Bundle state) {
         super.onCreate(state);
-        SurfaceView surface = new SurfaceView(this);
+        if (current != null) {
+            current.retire();
+        }
+        current = this;
+        surface = new SurfaceView(this);
         surface.getHolder().addCallback(this);
         surface.setOnTouchListener(this);
         FrameLayout frame = new FrameLayout(this);
@@ -123,17 +131,22 @@ public final class MainActivity extends Activity
     protected void onPause() {
         super.onPause();
         resumed = false;
-        if (hasSurface) {
+        if (hasSurface && current == this) {
             QuadNative.activityOnPause();
         }
         wake();
     }
 
-    /** macroquad cannot start twice in one process. Every move has been saved already. */
-    @Override
-    protected void onDestroy() {
-        super.onDestroy();
-        android.os.Process.killProcess(android.os.Process.myPid());
+    /** Even a singleTask Activity is made again: for a new wallpaper, or when another app wants a result. */
+    private void retire() {
+        surface.getHolder().removeCallback(this);
+        if (hasSurface) {
+            surfaceDestroyed(surface.getHolder());
+        }
+        // After a relaunch, finishing the old one would finish the new one.
+        if (!isDestroyed()) {
+            finish();
+        }
     }
 
     @Override
@@ -249,7 +262,9 @@ public final class MainActivity extends Activity
                 runOnUiThread(new Runnable() {
                     @Override
                     public void run() {
-                        perform(verb, text, content);
+                        if (!current.isFinishing() && !current.isDestroyed()) {
+                            current.perform(verb, text, content);
+                        }
                     }
                 });
         }
@@ -312,7 +327,11 @@ public final class MainActivity extends Activity
                 onWindowFocusChanged(true);
                 break;
             case "leave":
-                moveTaskToBack(true);
+                if (isTaskRoot()) {
+                    moveTaskToBack(true);
+                } else {
+                    finish();
+                }
                 break;
             default:
                 throw new IllegalArgumentException(verb);
@@ -342,9 +361,16 @@ public final class MainActivity extends Activity
                 arrive("typed", button == DialogInterface.BUTTON_POSITIVE ? field.getText().toString() : "");
             }
         };
-        AlertDialog dialog = new AlertDialog.Builder(this).setTitle(prompt).setView(field).setCancelable(false)
+        AlertDialog dialog = new AlertDialog.Builder(this).setTitle(prompt).setView(field)
                 .setPositiveButton(android.R.string.ok, answer).setNegativeButton(android.R.string.cancel, answer)
                 .create();
+        dialog.setCanceledOnTouchOutside(false);
+        dialog.setOnCancelListener(new DialogInterface.OnCancelListener() {
+            @Override
+            public void onCancel(DialogInterface cancelled) {
+                arrive("typed", "");
+            }
+        });
         // Since Android 9 nothing has the focus at first, and so no keyboard would come up.
         dialog.getWindow().setSoftInputMode(WindowManager.LayoutParams.SOFT_INPUT_STATE_VISIBLE);
         dialog.show();
@@ -362,8 +388,11 @@ public final class MainActivity extends Activity
 
     private void exportNext() {
         if (!exportNames.isEmpty()) {
-            Intent create = new Intent(Intent.ACTION_CREATE_DOCUMENT).putExtra(Intent.EXTRA_TITLE, exportNames.peek());
-            choose(create, "application/octet-stream", CREATE);
+            String name = exportNames.peek();
+            // With a type that does not match its ending, a second "a.png" is named "a.png (1)".
+            String type = MimeTypeMap.getSingleton().getMimeTypeFromExtension(name.substring(name.lastIndexOf('.') + 1));
+            Intent create = new Intent(Intent.ACTION_CREATE_DOCUMENT).putExtra(Intent.EXTRA_TITLE, name);
+            choose(create, type == null ? "application/octet-stream" : type, CREATE);
         }
     }
 
@@ -403,18 +432,34 @@ public final class MainActivity extends Activity
 
     /** The content is missing if the app was killed while the picker was in front. */
     private void write(final Uri file, final byte[] content) {
+        if (content == null) {
+            arrive("failed", "the app was closed meanwhile");
+            return;
+        }
         new Thread() {
             @Override
             public void run() {
-                try (OutputStream out = getContentResolver().openOutputStream(file, "wt")) {
+                try (OutputStream out = overwrite(file)) {
                     out.write(content);
                 } catch (IOException | RuntimeException error) {
-                    report("failed", content == null ? "the app was closed meanwhile" : error.toString());
+                    report("failed", error.toString());
                     return;
                 }
                 report("exported", "");
             }
         }.start();
+    }
+
+    /** Providers differ in the modes that they take, and "w" may leave the end of a longer file. */
+    private OutputStream overwrite(Uri file) throws IOException {
+        for (String mode : new String[] {"wt", "rwt"}) {
+            try {
+                return getContentResolver().openOutputStream(file, mode);
+            } catch (IOException | RuntimeException refused) {
+                // The next mode is tried.
+            }
+        }
+        return getContentResolver().openOutputStream(file, "w");
     }
 
     private void report(final String kind, final String text) {

@@ -100,6 +100,11 @@ pub fn end_frame(wanted: bool) {
     FRAME_ENDED.notify_one();
 }
 
+/// Without one, no frame may come that could stop the music.
+pub fn has_surface() -> bool {
+    STATE.lock().unwrap().surface == Surface::Present
+}
+
 pub fn density() -> f32 {
     STATE.lock().unwrap().density
 }

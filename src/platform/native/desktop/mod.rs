@@ -138,6 +138,10 @@ pub fn toggle_fullscreen() {
     window::set_fullscreen(*full);
 }
 
+pub fn has_surface() -> bool {
+    true
+}
+
 /// Device pixels to one of the pixels that sizes are given in.
 pub fn density() -> f32 {
     window::dpi_scale()
