@@ -54,7 +54,7 @@ build_android_library() {
         "$lld" -flavor gnu -shared -soname "lib$library.so" -o "$stubs/lib$library.so" "$stubs/empty.o"
         link+=(-C "link-arg=-l$library")
     done
-    CARGO_TARGET_AARCH64_LINUX_ANDROID_LINKER=$lld cargo rustc --locked --profile small --lib --crate-type cdylib \
+    CARGO_TARGET_AARCH64_LINUX_ANDROID_LINKER=$lld cargo rustc --locked --release --lib --crate-type cdylib \
         --target "$ANDROID_TRIPLE" -- -L "$(cd "$stubs" && pwd)" -C link-arg=--no-as-needed "${link[@]}" \
         -C link-arg=-zmax-page-size=16384 -C link-arg=-zcommon-page-size=16384 -C link-arg=-soname=libgridcade.so
 }
@@ -88,7 +88,7 @@ build_android() {
     rm -rf "$out"
     mkdir -p "$out"/{classes,res/mipmap-nodpi,res/mipmap-anydpi,apk/lib/arm64-v8a,apk/assets}
     build_android_library "$out/stubs"
-    cp "$TARGET/$ANDROID_TRIPLE/small/libgridcade.so" "$out/apk/lib/arm64-v8a/"
+    cp "$TARGET/$ANDROID_TRIPLE/release/libgridcade.so" "$out/apk/lib/arm64-v8a/"
     licences >"$out/apk/assets/LICENSE.txt"
 
     javac -Xlint:all,-options,-deprecation,-classfile -Werror -source 8 -target 8 -bootclasspath "$ANDROID_JAR" -d "$out/classes" \

@@ -62,6 +62,11 @@ fn read_at_most(source: impl Read, limit: usize) -> Result<Vec<u8>, Fault> {
     if bytes.len() > limit { Err(Fault::damaged("it holds more data than it says")) } else { Ok(bytes) }
 }
 
+/// A text that the build script deflated.
+pub fn inflate_asset(bytes: &[u8]) -> String {
+    std::io::read_to_string(flate2::bufread::DeflateDecoder::new(bytes)).expect("the asset is whole")
+}
+
 fn zlib(bytes: &[u8]) -> Vec<u8> {
     let mut packer = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
     packer.write_all(bytes).and_then(|()| packer.finish()).expect("memory takes any bytes")

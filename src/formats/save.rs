@@ -1,6 +1,7 @@
 //! Everything that is stored: a line with the format's version, then JSON.
 
 use super::Fault;
+use crate::rules::ordered::gather;
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde::{Serialize, de::DeserializeOwned};
 use std::collections::BTreeMap;
@@ -37,7 +38,7 @@ pub fn is_bundle(bytes: &[u8]) -> bool {
 
 /// A backup: its mark, then in zlib a save that holds each file in base64.
 pub fn write_bundle(bundle: &Bundle) -> Vec<u8> {
-    let files: BTreeMap<_, _> = bundle.iter().map(|(key, bytes)| (key, BASE64_STANDARD.encode(bytes))).collect();
+    let files: BTreeMap<_, _> = gather(bundle.iter().map(|(key, bytes)| (key.clone(), BASE64_STANDARD.encode(bytes))));
     [BUNDLE_MARK, &super::zlib(&write(&files))].concat()
 }
 
@@ -53,7 +54,12 @@ pub fn read_bundle(bytes: &[u8]) -> Result<Bundle, Fault> {
     let file = |(key, text): (String, String)| {
         Some((Some(key).filter(|key| is_key(key))?, BASE64_STANDARD.decode(text).ok()?))
     };
-    files.into_iter().map(file).collect::<Option<_>>().ok_or(Fault::damaged("it holds a file that is no save"))
+    files
+        .into_iter()
+        .map(file)
+        .collect::<Option<Vec<_>>>()
+        .map(gather)
+        .ok_or(Fault::damaged("it holds a file that is no save"))
 }
 
 const KEY_STARTS: [&str; 8] = ["island", "slide", "tactics", "builder", "pong", "art", "medals", "today"];

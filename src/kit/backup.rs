@@ -24,7 +24,7 @@ pub fn export(store: &mut Store) -> Vec<u8> {
     let travels =
         |key: &String| is_progress(key) || ["builder.", "art.", "island."].iter().any(|start| key.starts_with(start));
     let keys = store.storage.keys().into_iter().filter(travels);
-    save::write_bundle(&keys.filter_map(|key| Some((key.clone(), store.bytes(&key)?))).collect())
+    save::write_bundle(&store.bundle(keys))
 }
 
 /// Adds what is new and keeps the better of each record. Nothing that is here is erased.

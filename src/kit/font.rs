@@ -1,5 +1,6 @@
 //! The pixel font's glyphs and measures. Text can be laid out with no window.
 
+use crate::formats::inflate_asset;
 use std::sync::LazyLock;
 
 /// From one line of text to the next.
@@ -44,7 +45,8 @@ impl Glyph {
 pub static GLYPHS: LazyLock<Vec<Glyph>> = LazyLock::new(|| {
     let rows = std::array::from_fn(|y| if y == 0 || y == 8 { 0xfc00 } else { 0x8400 });
     let missing = Glyph { letter: char::MAX, advance: 7.0, size: [6, 9], offset: [0.0; 2], rows };
-    include_str!("../../assets/font/galmuri9.bdf").split("STARTCHAR").filter_map(Glyph::read).chain([missing]).collect()
+    let font = inflate_asset(include_bytes!(concat!(env!("OUT_DIR"), "/font")));
+    font.split("STARTCHAR").filter_map(Glyph::read).chain([missing]).collect()
 });
 
 pub fn has(letter: char) -> bool {

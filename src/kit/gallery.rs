@@ -193,10 +193,7 @@ impl<T: Clone + PartialEq + Serialize + DeserializeOwned> Bin<T> {
                 else {
                     return true;
                 };
-                let files: Bundle = (self.files)(&item)
-                    .into_iter()
-                    .filter_map(|key| Some((key.clone(), cx.store.bytes(&key)?)))
-                    .collect();
+                let files = cx.store.bundle((self.files)(&item));
                 files.keys().for_each(|key| cx.store.put_bytes(key, None));
                 self.items = cx.store.update(self.key, |items: &mut Vec<T>| items.retain(|other| *other != item));
                 self.removed.push((index, item, files));

@@ -6,6 +6,7 @@ use super::{Area, xy};
 use crate::formats::picture::MAX_SHEET;
 use crate::grid::{Dir, Pos, pos};
 use crate::rules::map::{MAX_HEIGHT, Map, Role, Shape, Tile, Tileset};
+use crate::rules::ordered::sort_by_rank;
 use image::RgbaImage;
 use macroquad::color::{Color, WHITE};
 use macroquad::math::{Rect, Vec2, vec2};
@@ -167,7 +168,7 @@ impl<'a> Layout<'a> {
 
     /// Takes what has been laid out so far, from back to front.
     pub fn finish(&mut self) -> Vec<Placed> {
-        self.placed.sort_by_key(|sprite| sprite.depth);
+        sort_by_rank(&mut self.placed, |sprite| sprite.depth);
         std::mem::take(&mut self.placed)
     }
 

@@ -7,6 +7,7 @@ use super::projection::Projection;
 use super::sprites::SHEET;
 use crate::grid::positions;
 use crate::rules::map::{Map, Tile};
+use crate::rules::ordered::sort_by_rank;
 use image::RgbaImage;
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -70,7 +71,7 @@ impl MapCache {
             .map(|at| Rect::at((first + xy(at)) * side, Vec2::splat(side)));
         let mut wanted: Vec<_> =
             areas.filter(|area| !self.pieces.iter().any(|piece| piece.area == *area && !piece.stale)).collect();
-        wanted.sort_by_key(|area| std::cmp::Reverse(area.center().distance(seen.center()) as u32));
+        sort_by_rank(&mut wanted, |area| -area.center().distance(seen.center()) as i64);
         cx.slice(|| {
             let Some(area) = wanted.pop() else { return Some(()) };
             let image = Rc::new(self.paint(map, art, view, area, zoom));

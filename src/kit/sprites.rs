@@ -1,6 +1,8 @@
 //! The one sprite sheet, packed at start-up from the text files in `assets/sprites` and the font.
 
 use super::{Area, font};
+use crate::formats::inflate_asset;
+use crate::rules::ordered::sort_by_rank;
 use image::RgbaImage;
 use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2, vec2};
@@ -9,14 +11,7 @@ use std::sync::LazyLock;
 
 const WIDTH: usize = 1024;
 const PALETTE: [[u8; 4]; 128] = read_palette(include_bytes!("../../assets/sprites/palette.txt"));
-const SOURCES: [&str; 6] = [
-    include_str!("../../assets/sprites/top.txt"),
-    include_str!("../../assets/sprites/iso.txt"),
-    include_str!("../../assets/sprites/units.txt"),
-    include_str!("../../assets/sprites/ui.txt"),
-    include_str!("../../assets/sprites/pong.txt"),
-    include_str!("../../assets/sprites/scenery.txt"),
-];
+static SOURCE: LazyLock<String> = LazyLock::new(|| inflate_asset(include_bytes!(concat!(env!("OUT_DIR"), "/sprites"))));
 
 pub static SHEET: LazyLock<Sheet> = LazyLock::new(Sheet::pack);
 
@@ -82,12 +77,12 @@ pub struct Sheet {
 
 impl Sheet {
     fn pack() -> Sheet {
-        let sprites = SOURCES.iter().flat_map(|source| source.split("\n= ").skip(1)).map(|text| {
+        let sprites = SOURCE.split("\n= ").skip(1).map(|text| {
             let mut lines = text.lines().take_while(|line| !line.is_empty() && !line.starts_with('#'));
             (lines.next().unwrap_or_default().trim(), lines.collect::<Vec<_>>())
         });
         let mut sprites: Vec<_> = sprites.collect();
-        sprites.sort_by_key(|(_, rows)| std::cmp::Reverse(rows.len()));
+        sort_by_rank(&mut sprites, |(_, rows)| -(rows.len() as i64));
         let mut shelves = Shelves { pixels: Vec::with_capacity(WIDTH * WIDTH), ..Shelves::default() };
         let arts = sprites.iter().map(|(name, rows)| {
             let corner = shelves.add(rows[0].len(), rows.len(), |y, out| {

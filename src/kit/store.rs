@@ -4,6 +4,7 @@ use super::words::{Word, explain};
 use crate::formats::{Fault, fingerprint, save};
 use crate::platform::Storage;
 use crate::rules::history::{Game, History};
+use crate::rules::ordered::gather;
 use serde::{Serialize, de::DeserializeOwned};
 
 /// Starts the key of a save that was set aside.
@@ -30,6 +31,11 @@ impl Store {
             }
             None
         })
+    }
+
+    /// The files of those of `keys` that are there.
+    pub fn bundle(&mut self, keys: impl IntoIterator<Item = String>) -> save::Bundle {
+        gather(keys.into_iter().filter_map(|key| self.bytes(&key).map(|bytes| (key, bytes))))
     }
 
     pub fn put_bytes(&mut self, key: &str, bytes: Option<Vec<u8>>) {

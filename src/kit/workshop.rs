@@ -8,6 +8,7 @@ use crate::formats::share::Art;
 use crate::formats::{Fault, fingerprint, picture};
 use crate::rules::history::History;
 use crate::rules::map::{Map, Tileset};
+use crate::rules::ordered::gather;
 use base64::{Engine, prelude::BASE64_STANDARD};
 use std::collections::BTreeMap;
 
@@ -111,7 +112,7 @@ pub fn art_of(map: &Map, cx: &mut Cx) -> MapArt {
 /// Stores the sheets that came with a map, once they are known to work.
 pub fn keep_art(map: &Map, sheets: BTreeMap<String, Vec<u8>>, store: &mut Store) -> Result<(), Fault> {
     // A sheet is only believed under its own fingerprint, so that none can replace another.
-    let sheets: BTreeMap<_, _> = sheets.into_values().map(|bytes| (fingerprint(&bytes), bytes)).collect();
+    let sheets: BTreeMap<_, _> = gather(sheets.into_values().map(|bytes| (fingerprint(&bytes), bytes)));
     pack_art(map, |art| sheets.get(art).cloned())?;
     for (art, bytes) in sheets {
         if store.bytes(&art_key(&art)).is_none() {
@@ -123,9 +124,9 @@ pub fn keep_art(map: &Map, sheets: BTreeMap<String, Vec<u8>>, store: &mut Store)
 
 pub fn encode_art(map: Option<&Map>, mut png: impl FnMut(&str) -> Option<Vec<u8>>) -> Art {
     let sets = map.into_iter().flat_map(|map| &map.tilesets);
-    sets.filter_map(|set| Some((set.art.clone(), BASE64_STANDARD.encode(png(&set.art)?)))).collect()
+    gather(sets.filter_map(|set| Some((set.art.clone(), BASE64_STANDARD.encode(png(&set.art)?)))))
 }
 
 pub fn decode_art(art: Art) -> BTreeMap<String, Vec<u8>> {
-    art.into_iter().filter_map(|(name, text)| Some((name, BASE64_STANDARD.decode(text).ok()?))).collect()
+    gather(art.into_iter().filter_map(|(name, text)| Some((name, BASE64_STANDARD.decode(text).ok()?))))
 }

@@ -4,7 +4,6 @@ use super::{Arrival, File, FrameShape, GLIMPSE, Medium, SAMPLE_RATE, VideoError}
 use image::RgbaImage;
 use macroquad::miniquad::{RawId, window};
 use macroquad::texture::Texture2D;
-use std::collections::BTreeSet;
 use std::io;
 use std::sync::Arc;
 
@@ -76,7 +75,7 @@ impl Storage {
         Ok(storage_read(&lend(key)).take())
     }
 
-    pub fn keys(&self) -> BTreeSet<String> {
+    pub fn keys(&self) -> Vec<String> {
         storage_keys().list().into_iter().flatten().collect()
     }
 
@@ -151,6 +150,10 @@ pub fn toggle_fullscreen() {
 }
 
 pub fn quit() {}
+
+pub fn has_surface() -> bool {
+    true
+}
 
 pub fn density() -> f32 {
     pixel_ratio()

@@ -7,6 +7,7 @@ pub mod daily;
 pub mod history;
 pub mod island;
 pub mod map;
+pub mod ordered;
 pub mod pong;
 pub mod rng;
 mod runs;

@@ -44,7 +44,7 @@ impl Scene for Options {
             Input::Button(Word::Reset) if !std::mem::replace(&mut self.armed, true) => {}
             Input::Button(Word::Reset) => {
                 let keys = cx.store.storage.keys().into_iter().filter(|key| backup::is_progress(key));
-                let erased: Bundle = keys.filter_map(|key| Some((key.clone(), cx.store.bytes(&key)?))).collect();
+                let erased = cx.store.bundle(keys);
                 erased.keys().for_each(|key| cx.store.put_bytes(key, None));
                 (self.erased, self.armed, cx.replaced_saves) = (Some(erased), false, true);
             }

@@ -11,6 +11,7 @@ use crate::kit::layout::Layout;
 use crate::kit::prelude::*;
 use crate::kit::progress::CAMPAIGN;
 use crate::kit::reel::Picture;
+use crate::rules::ordered::sort_by_rank;
 use crate::rules::tactics::campaign::{Campaign, Chapter, Difficulty, Victory};
 use crate::rules::tactics::opponent::{best_stand, next_orders};
 use crate::rules::tactics::{Action, Battle, Order, Side, UnitId};
@@ -369,7 +370,11 @@ fn targets(battle: &Battle, id: UnitId, action: Action) -> Vec<Pos> {
         .iter()
         .flat_map(|&stop| battle.targets(id, stop, action).filter(move |&at| at != stop || stop == unit.at))
         .collect();
-    cells.sort_by_key(|&at| (battle.unit_at(at).is_none(), at.distance(unit.at), at));
+    sort_by_rank(&mut cells, |&at| {
+        [battle.unit_at(at).is_none().into(), at.distance(unit.at), at.x, at.y]
+            .into_iter()
+            .fold(0, |rank, part| rank * 4096 + i64::from(part))
+    });
     cells.dedup();
     cells
 }

@@ -8,6 +8,7 @@ use crate::rules::history::Game;
 use crate::rules::map::{
     Cut, Layer, MAX_HEIGHT, MAX_LAYERS, MAX_SIDE, MAX_TILE_ID, MAX_TILES, Map, Omission, Role, Shape, Tile, Tileset,
 };
+use crate::rules::ordered::sort_by_rank;
 use base64::Engine;
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -52,7 +53,7 @@ pub fn read(bytes: &[u8], fetch: Fetch) -> Result<Imported, Fault> {
     };
     reader.note_extras(&root);
     let mut tilesets: Vec<_> = root.list("tilesets").iter().collect();
-    tilesets.sort_by_key(|set| set.whole("firstgid"));
+    sort_by_rank(&mut tilesets, |set| set.whole("firstgid").into());
     tilesets.into_iter().try_for_each(|set| reader.tileset(set))?;
     if !reader.missing.is_empty() {
         return Err(Fault::Missing(reader.missing));
@@ -196,7 +197,7 @@ impl Reader<'_> {
             self.sheet(set, set, folder, first)?;
         }
         let mut tiles: Vec<_> = tiles.collect();
-        tiles.sort_by_key(|(index, _)| *index);
+        sort_by_rank(&mut tiles, |&(index, _)| index.into());
         for (index, tile) in tiles {
             self.note_extras(tile);
             if !tile.text("image").is_empty() {

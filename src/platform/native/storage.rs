@@ -1,6 +1,6 @@
 //! Storage as one file for each key, written by a thread so that it never holds a frame.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -49,11 +49,12 @@ impl Storage {
         }
     }
 
-    pub fn keys(&self) -> BTreeSet<String> {
+    pub fn keys(&self) -> Vec<String> {
         let shared = self.shared.lock().unwrap();
         let files = fs::read_dir(&self.folder).into_iter().flatten().flatten();
         let names = files.filter_map(|file| file.file_name().into_string().ok()).filter(|name| !name.starts_with('.'));
-        names.chain(shared.pending.keys().cloned()).filter(|key| shared.pending.get(key) != Some(&None)).collect()
+        let written = shared.pending.iter().filter(|(_, change)| change.is_some()).map(|(key, _)| key.clone());
+        names.filter(|name| !shared.pending.contains_key(name)).chain(written).collect()
     }
 
     pub fn write(&mut self, key: &str, bytes: Option<Vec<u8>>) {

@@ -3,6 +3,7 @@
 use super::Board;
 use crate::grid::{Dir, Pos, positions};
 use crate::rules::history::Game;
+use crate::rules::ordered::sort_by_rank;
 use crate::rules::rng::Rng;
 
 /// A board's index and its last move share 16 bits.
@@ -82,9 +83,9 @@ impl Beam {
             .map(|(tile, at)| (cost(tile, at) * urgency[tile], rng.bits() as u32))
             .collect();
         let mut order: Vec<u8> = (1..cells.len() as u8).collect();
-        order.sort_by_key(|&tile| {
+        sort_by_rank(&mut order, |&tile| {
             let (dx, dy) = (size.x - 1 - board.home(tile).x, size.y - 1 - board.home(tile).y);
-            (-dx.max(dy), dx < dy, -dx.min(dy))
+            (-256 * dx.max(dy) + 128 * i32::from(dx < dy) - dx.min(dy)).into()
         });
         let ranks = (0..cells.len() as u8)
             .map(|tile| order.iter().position(|&other| other == tile).unwrap_or(0) as u8)

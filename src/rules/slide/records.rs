@@ -1,6 +1,8 @@
 //! Times of unhelped solves from a full shuffle, and the figures that speed-solvers keep.
 
 use crate::grid::Pos;
+use crate::rules::ordered::gather;
+use crate::rules::ordered::sort_by_rank;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,9 +22,9 @@ pub struct Records(pub Vec<Solve>);
 
 impl Records {
     pub fn add(&mut self, solves: impl IntoIterator<Item = Solve>) {
-        let mut known: std::collections::BTreeSet<_> = self.0.iter().map(|solve| solve.id).collect();
+        let mut known: std::collections::BTreeSet<_> = gather(self.0.iter().map(|solve| solve.id));
         self.0.extend(solves.into_iter().filter(|solve| known.insert(solve.id)));
-        self.0.sort_by_key(|solve| solve.when);
+        sort_by_rank(&mut self.0, |solve| solve.when as i64);
     }
 
     pub fn of(&self, size: Pos) -> impl Iterator<Item = &Solve> {

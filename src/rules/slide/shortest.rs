@@ -3,6 +3,7 @@
 use super::Board;
 use super::table::{MOST_TILES, Placing, Table};
 use crate::grid::{Dir, Pos, pos, positions};
+use crate::rules::ordered::sort_by_rank;
 
 const BATCHES_AT_A_TIME: usize = 150;
 /// Nearly every look into a table misses the cache, so many are made together and wait together.
@@ -50,7 +51,7 @@ impl Tables {
         homes.dedup();
         let pattern = |&(set, mirror): &(u16, fn(Pos) -> Pos)| {
             let mut cells: Vec<_> = positions(size).filter(|&at| set >> index(mirror(at)) & 1 == 1).collect();
-            cells.sort_by_key(|&at| index(mirror(at)));
+            sort_by_rank(&mut cells, |&at| index(mirror(at)).into());
             let image = std::array::from_fn(|cell| positions(size).nth(cell).map_or(0, |at| index(mirror(at))));
             Pattern {
                 table: homes.iter().position(|&other| other == set).unwrap_or(0),

@@ -6,6 +6,7 @@
 //! the orders along as bits.
 
 use crate::grid::Pos;
+use crate::rules::ordered::sort_by_rank;
 
 pub const MOST_TILES: usize = 6;
 /// Enough words for a bit for each order of `MOST_TILES` tiles.
@@ -157,7 +158,7 @@ impl Table {
     /// The placing of tiles that lie on `cells`, given in the order of their homes.
     pub fn place(&self, cells: &[usize], gap: usize) -> Placing {
         let mut order: Vec<u8> = (0..cells.len() as u8).collect();
-        order.sort_by_key(|&tile| cells[usize::from(tile)]);
+        sort_by_rank(&mut order, |&tile| cells[usize::from(tile)] as i64);
         let set = cells.iter().fold(0, |set, cell| set | 1 << cell);
         let order = self.orders.binary_search(&order).expect("every order is listed") as u16;
         Placing { set, order, moves: self.moves(self.entry(set, order, gap)) }

@@ -5,6 +5,7 @@ use super::{Battle, Class, Side};
 use crate::grid::{Dir, Pos, pos, positions};
 use crate::rules::chips::Chip;
 use crate::rules::map::{Map, Piece, Role};
+use crate::rules::ordered::sort_by_rank;
 use crate::rules::rng::Rng;
 use std::rc::Rc;
 
@@ -24,7 +25,7 @@ fn scatter(rng: &mut Rng, side: i32, army: usize, obstacles: bool) -> Map {
     let mut map = Map::new(pos(side, side), Role::Grass);
     let both = |at: Pos| [at, pos(side - 1 - at.x, side - 1 - at.y)];
     let mut posts: Vec<_> = positions(map.size()).collect();
-    posts.sort_by_key(|at| at.distance(pos(side / 6, side - 1 - side / 6)));
+    sort_by_rank(&mut posts, |at| at.distance(pos(side / 6, side - 1 - side / 6)).into());
     posts.truncate(army * 2);
     let is_open = |at: Pos| !both(at).iter().any(|at| posts.contains(at));
     let anywhere = |rng: &mut Rng| pos(rng.below(side as usize) as i32, rng.below(side as usize) as i32);

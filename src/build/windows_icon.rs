@@ -1,5 +1,5 @@
-//! The build script. For Windows it wraps `assets/icon.png` as the executable's icon resource, in
-//! a COFF object that every linker takes, so that no resource compiler has to be installed.
+//! Wraps `assets/icon.png` as the executable's icon resource, in a COFF object that every linker
+//! takes, so that no resource compiler has to be installed.
 
 use std::{env, fs, path::Path};
 
@@ -22,11 +22,10 @@ fn directory(entries: &[[u32; 2]]) -> Vec<u8> {
     [words(&[0; 3]), halves(&[0, entries.len() as u16]), words(entries.as_flattened())].concat()
 }
 
-fn main() {
+pub fn link(out: &Path) {
     println!("cargo::rerun-if-changed=assets/icon.png");
     // The machine's number, and its kind of relocation for an address within the image.
     let (machine, relocation) = match env::var("CARGO_CFG_TARGET_ARCH").as_deref() {
-        _ if env::var_os("CARGO_CFG_WINDOWS").is_none() => return,
         Ok("x86_64") => (0x8664, 3),
         Ok("aarch64") => (0xaa64, 2),
         _ => (0x014c, 7),
@@ -60,7 +59,7 @@ fn main() {
         // The section's own symbol, and an empty table of strings.
         [name, words(&[0]), halves(&[1, 0]), vec![3, 0], words(&[4])].concat(),
     ];
-    let path = Path::new(&env::var_os("OUT_DIR").expect("cargo sets it")).join("icon.obj");
+    let path = out.join("icon.obj");
     fs::write(&path, object.concat()).expect("the build folder can be written");
     println!("cargo::rustc-link-arg-bins={}", path.display());
 }
