@@ -142,21 +142,24 @@ fn a_hint_from_any_position_of_any_level_leads_to_the_win() {
 /// The plain search proves by trying everything, so it is the judge of the Sokoban solver's shortcuts.
 #[test]
 fn the_sokoban_solver_agrees_with_trying_everything() {
-    let (mut rng, mut solvable) = (Rng::new(9), 0);
-    for _ in 0..300 {
-        let mut cells: Vec<char> = "P$$$ooo####".chars().chain(std::iter::repeat_n('.', 25)).collect();
+    let (mut rng, mut solvable) = (Rng::new(9), [0; 2]);
+    for round in 0..300 {
+        let mut cells: Vec<char> = "@$$$...####".chars().chain(std::iter::repeat_n('-', 25)).collect();
         (0..36).for_each(|index| cells.swap(index, index + rng.below(36 - index)));
-        let rows = cells.chunks(6).map(String::from_iter).collect::<Vec<_>>().join(" ");
-        let (island, mut search) = (level(&rows), Search::new(&level(&rows)));
+        let rows: String = cells.chunks(6).map(|row| format!("#{}12#|", String::from_iter(row))).collect();
+        // A row of crates that are already home makes a level too large for A*, and so tries the other search.
+        let text = format!("19#|{rows}{}19#", ["", "#17*#|"][round % 2]);
+        let island = gridcade::formats::sokoban::read(&text).unwrap().levels[0].island().unwrap();
+        let mut search = Search::new(&island);
         let judged = matches!(std::iter::repeat_with(|| search.advance()).flatten().next(), Some(Outcome::Solved(_)));
         let outcome = Solver::new(&island, u64::MAX).finish();
         assert!(
             if judged { matches!(outcome, Outcome::Solved(_)) } else { outcome == Outcome::Unsolvable },
-            "{rows}: {outcome:?}"
+            "{text}: {outcome:?}"
         );
-        solvable += usize::from(judged);
+        solvable[round % 2] += usize::from(judged);
     }
-    assert!(solvable > 5, "{solvable}");
+    assert!(solvable.iter().all(|&count| count > 2), "{solvable:?}");
 }
 
 const ROOM: &str = "#######\n#     #\n#@$ . #\n#     #\n#######";

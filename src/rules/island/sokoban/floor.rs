@@ -1,6 +1,8 @@
 //! A level's floor as a graph, and what can be known of it before any search.
 
-use crate::grid::{Dir, Grid, Pos};
+use super::ring::RING;
+use super::tiles::Tiles;
+use crate::grid::{Dir, Grid, Pos, pos};
 use crate::rules::chips::Chip;
 use crate::rules::island::Island;
 use crate::rules::map::Role;
@@ -9,6 +11,8 @@ use crate::rules::rng::Rng;
 /// Floor cells are numbered from 1.
 pub type Cell = u16;
 pub const WALL: Cell = 0;
+/// A floor cell by its number, or after those, a mass of walls that touch.
+pub type Thing = u32;
 pub const FAR: u16 = u16::MAX;
 
 /// A search runs forward from the start by pushing, or backward from the goals by pulling.
@@ -28,11 +32,18 @@ pub struct Floor {
     /// By cell and index in `Dir::ALL`, in which `3 - side` is the opposite of `side`.
     pub next: Vec<[Cell; 4]>,
     pub places: Vec<Pos>,
+    /// By cell: what is on each place of `RING`. By thing: the mask of the walls there.
+    pub rings: Vec<[Thing; 8]>,
+    pub masks: Vec<u8>,
+    pub tiles: Tiles,
+    /// By cell: its region while there are no boxes.
+    pub empty: Vec<u16>,
     /// Random numbers for hashing: one for a box on the cell, and one for the player.
-    pub keys: Vec<[u64; 2]>,
+    keys: Vec<[u64; 2]>,
     pub boxes: Vec<Cell>,
     pub goals: Vec<Cell>,
     pub is_goal: Vec<bool>,
+    pub is_floor: Vec<bool>,
     pub player: Cell,
 }
 
@@ -65,9 +76,17 @@ impl Floor {
             (Rng::new(0), places.iter().map(|&at| Dir::ALL.map(|dir| number(at + dir))).collect::<Vec<_>>());
         next[0] = [WALL; 4];
         let keys = places.iter().map(|_| [rng.bits(), rng.bits()]).collect();
+        let ((rings, masks), is_floor) =
+            (find_rings(&numbers, &places), (0..places.len()).map(|cell| cell > 0).collect());
+        let (tiles, empty) = (Tiles::new(&places), (0..places.len()).map(|cell| u16::from(cell > 0)).collect());
         (island.exits().is_empty() && outside_is_done && boxes.len() == goals.len()).then_some(Floor {
             next,
             places,
+            rings,
+            masks,
+            tiles,
+            empty,
+            is_floor,
             keys,
             boxes,
             goals,
@@ -80,6 +99,15 @@ impl Floor {
         self.next.len()
     }
 
+    pub fn are_goals(&self, cells: &[Cell]) -> bool {
+        cells.iter().all(|&cell| self.is_goal[usize::from(cell)])
+    }
+
+    pub fn hash(&self, boxes: &[Cell], player: Cell) -> u64 {
+        boxes.iter().fold(self.keys[usize::from(player)][1], |hash, &cell| hash ^ self.keys[usize::from(cell)][0])
+    }
+
+    #[inline(always)]
     pub fn step(&self, cell: Cell, side: usize) -> Cell {
         self.next[usize::from(cell)][side]
     }
@@ -89,11 +117,12 @@ impl Floor {
         if way == Way::Push { (&self.boxes, &self.goals) } else { (&self.goals, &self.boxes) }
     }
 
-    /// The fewest moves that take a lone box from each cell to one of `targets`, round the cells
-    /// that are `blocked`. The player is taken to be wherever is needed, so it is never too high.
-    pub fn distances(&self, targets: &[Cell], way: Way, blocked: impl Fn(Cell) -> bool) -> Vec<u16> {
+    /// The fewest moves that take a lone box from each cell to one of `targets`, round a cell
+    /// that is `blocked`. The player is taken to be wherever is needed, so it is never too high.
+    pub fn distances(&self, targets: &[Cell], way: Way, blocked: Cell) -> Vec<u16> {
         let (mut distances, mut queue) = (vec![FAR; self.cells()], targets.to_vec());
-        targets.iter().for_each(|&target| distances[usize::from(target)] = 0);
+        queue.retain(|&target| target != blocked);
+        queue.iter().for_each(|&target| distances[usize::from(target)] = 0);
         for index in 0.. {
             let Some(&to) = queue.get(index) else { break };
             for side in 0..4 {
@@ -102,8 +131,8 @@ impl Floor {
                 if from != WALL
                     && room != WALL
                     && distances[usize::from(from)] == FAR
-                    && !blocked(from)
-                    && !blocked(room)
+                    && from != blocked
+                    && room != blocked
                 {
                     distances[usize::from(from)] = distances[usize::from(to)] + 1;
                     queue.push(from);
@@ -112,4 +141,28 @@ impl Floor {
         }
         distances
     }
+}
+
+fn find_rings(numbers: &Grid<Cell>, places: &[Pos]) -> (Vec<[Thing; 8]>, Vec<u8>) {
+    // A border makes all that is beyond the map's edge one mass.
+    let shift = |at: Pos, by: Pos| pos(at.x + by.x, at.y + by.y);
+    let number = |at: Pos| numbers.get(shift(at, pos(-1, -1))).map_or(0, |&cell| Thing::from(cell));
+    let (mut things, mut count) = (Grid::from_fn(shift(numbers.size(), pos(2, 2)), number), places.len() as Thing);
+    let mut thing_at = |start: Pos| {
+        let mut mass = Vec::from_iter((things[start] == 0).then_some(start));
+        let label = count;
+        count += mass.len() as Thing;
+        while let Some(at) = mass.pop() {
+            things[at] = label;
+            mass.extend(RING.iter().map(|&by| shift(at, by)).filter(|&near| things.get(near) == Some(&0)));
+        }
+        things[start]
+    };
+    let ring = |&at: &Pos| RING.map(|by| thing_at(shift(shift(at, pos(1, 1)), by)));
+    let rings: Vec<_> = [[0; 8]].into_iter().chain(places[1..].iter().map(ring)).collect();
+    let mask = |ring: &[Thing; 8]| {
+        ring.iter().rev().fold(0, |mask, &thing| mask << 1 | u8::from(thing as usize >= places.len()))
+    };
+    let masks = rings.iter().map(mask).chain(std::iter::repeat(0)).take(count as usize).collect();
+    (rings, masks)
 }

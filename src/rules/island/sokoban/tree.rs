@@ -32,6 +32,10 @@ pub struct Tree {
 }
 
 impl Tree {
+    pub fn nodes(&self) -> usize {
+        self.links.len()
+    }
+
     pub fn bytes(&self) -> usize {
         2 * self.cells.capacity() + 12 * self.links.capacity() + 20 * self.by_hash.capacity()
     }
@@ -45,8 +49,8 @@ impl Tree {
     /// Sets `position` to a node's, after a haul if one is given.
     pub fn load(&self, floor: &Floor, node: NodeId, haul: Option<Haul>, position: &mut Position) {
         let (boxes, player) = self.cells_of(node);
-        let moved = |&cell: &Cell| haul.filter(|haul| haul.from == cell).map_or(cell, |haul| haul.to);
-        position.set(floor, boxes.iter().map(moved), haul.map_or(player, |haul| floor.step(haul.to, haul.side.into())));
+        let player = haul.map_or(player, |haul| floor.step(haul.to, haul.side.into()));
+        position.place(floor, boxes, haul.unwrap_or_default(), player);
     }
 
     /// The node of a position. The boxes are compared too, so that no proof rests on a hash.
@@ -59,7 +63,8 @@ impl Tree {
 
     pub fn add(&mut self, position: &Position, hash: u64, link: Option<(NodeId, Haul)>) -> NodeId {
         let node = self.links.len() as NodeId;
-        self.cells.extend(position.boxes.iter().chain([&position.player]));
+        self.cells.extend_from_slice(&position.boxes);
+        self.cells.push(position.player);
         self.links.push(link.unwrap_or((node, Haul::default())));
         self.by_hash.insert(hash, node);
         node
