@@ -6,8 +6,10 @@ use crate::grid::{Dir, Pos, pos, positions};
 use crate::rules::ordered::sort_by_rank;
 
 const BATCHES_AT_A_TIME: usize = 150;
-/// Nearly every look into a table misses the cache, so many are made together and wait together.
+/// Nodes are looked at together, in passes that keep a move by counting it. A branch would be a guess.
 const BATCH: usize = 32;
+/// Many ways lead to one position. This many bits pick its place among those that are remembered.
+const HASH_BITS: u32 = 14;
 const NO_CELL: u8 = u8::MAX;
 
 /// Some tiles, looked up in a table through a mirror image of the board.
@@ -18,6 +20,13 @@ struct Pattern {
     image: [u8; 16],
 }
 
+/// A tile's pattern, by its index and with what a look into it takes.
+struct Home {
+    pattern: usize,
+    table: usize,
+    image: [u8; 16],
+}
+
 /// The tables for one size of board. They are built on first use, a little at a time.
 pub struct Tables {
     pub size: Pos,
@@ -25,8 +34,8 @@ pub struct Tables {
     built: usize,
     /// Two ways to share the tiles among three patterns. The greater of their bounds holds.
     patterns: [Vec<Pattern>; 2],
-    /// By way and tile: its pattern.
-    owners: [[u8; 16]; 2],
+    /// By way and tile.
+    homes: [[Home; 16]; 2],
 }
 
 impl Tables {
@@ -47,29 +56,30 @@ impl Tables {
             let first = (1 << tiles.div_ceil(2).min(MOST_TILES)) - 1;
             ways.fill(vec![(first, |at| at), (((1 << tiles) - 1) ^ first, |at| at)]);
         }
-        let mut homes: Vec<_> = ways[0].iter().map(|pattern| pattern.0).collect();
-        homes.dedup();
+        let mut sets: Vec<_> = ways[0].iter().map(|pattern| pattern.0).collect();
+        sets.dedup();
         let pattern = |&(set, mirror): &(u16, fn(Pos) -> Pos)| {
             let mut cells: Vec<_> = positions(size).filter(|&at| set >> index(mirror(at)) & 1 == 1).collect();
             sort_by_rank(&mut cells, |&at| index(mirror(at)).into());
             let image = std::array::from_fn(|cell| positions(size).nth(cell).map_or(0, |at| index(mirror(at))));
             Pattern {
-                table: homes.iter().position(|&other| other == set).unwrap_or(0),
+                table: sets.iter().position(|&other| other == set).unwrap_or(0),
                 tiles: cells.iter().map(|&at| index(at) + 1).collect(),
                 image,
             }
         };
         let patterns: [Vec<_>; 2] = ways.map(|way| way.iter().map(pattern).collect());
-        let owner = |way: &Vec<Pattern>| {
+        let home = |way: &Vec<Pattern>| {
             std::array::from_fn(|tile| {
-                way.iter().position(|pattern| pattern.tiles.contains(&(tile as u8))).unwrap_or(0) as u8
+                let pattern = way.iter().position(|pattern| pattern.tiles.contains(&(tile as u8))).unwrap_or(0);
+                Home { pattern, table: way[pattern].table, image: way[pattern].image }
             })
         };
         Tables {
             size,
-            tables: homes.iter().map(|&set| Table::new(size, set)).collect(),
+            tables: sets.iter().map(|&set| Table::new(size, set)).collect(),
             built: 0,
-            owners: patterns.each_ref().map(owner),
+            homes: patterns.each_ref().map(home),
             patterns,
         }
     }
@@ -90,31 +100,35 @@ struct Node {
     bounds: [u8; 2],
     gap: u8,
     depth: u8,
-    /// The moves that led here, each an index in `Dir::ALL` in two bits.
-    path: [u64; 3],
+    /// The moves that led here, each an index in `Dir::ALL` in two bits, the last lowest.
+    path: (u128, u32),
 }
 
 impl Node {
-    fn dir(&self, depth: u8) -> u8 {
-        (self.path[usize::from(depth / 32)] >> (depth % 32 * 2) & 3) as u8
+    fn moves(&self) -> Vec<Dir> {
+        let bits =
+            |back: u8| if back < 64 { self.path.0 >> (2 * back) } else { (self.path.1 >> (2 * (back - 64))).into() };
+        (0..self.depth).rev().map(|back| Dir::ALL[bits(back) as usize % 4]).collect()
     }
 }
 
-/// A move from a node of the batch, with the pattern that it changes in each way.
-#[derive(Default)]
+/// A move from a node of the batch, with the pattern that it changes and the bound that it leaves in each way.
+#[derive(Clone, Copy, Default)]
 struct Step {
     parent: u8,
     dir: u8,
     from: u8,
-    owners: [u8; 2],
+    tile: u8,
     placings: [Placing; 2],
-    entries: [u32; 2],
+    bounds: [u8; 2],
 }
 
 pub struct Shortest {
     /// By cell of the gap and direction: the cell of the tile that would go that way.
     sources: [[u8; 4]; 16],
     stack: Vec<Node>,
+    /// By hash: a position that was searched, and how many moves that search had left.
+    searched: Vec<(u64, u8)>,
     root: Node,
     limit: usize,
     most: usize,
@@ -132,7 +146,7 @@ impl Shortest {
                 let seen = |tile: &u8| usize::from(pattern.image[cell_of(*tile)]);
                 root.placings[way][index] =
                     tables.tables[pattern.table].place(&pattern.tiles.iter().map(seen).collect::<Vec<_>>(), seen(&0));
-                root.bounds[way] += root.placings[way][index].moves;
+                root.bounds[way] += root.placings[way][index].moves();
             }
         }
         let source =
@@ -141,69 +155,90 @@ impl Shortest {
             Dir::ALL.map(|dir| source(gap as i32, dir).map_or(NO_CELL, |at| (at.y * width + at.x) as u8))
         });
         let limit = usize::from(root.bounds[0].max(root.bounds[1]));
-        Shortest { sources, stack: vec![root], root, limit, most }
+        Shortest { sources, stack: vec![root], searched: vec![(0, 0); 1 << HASH_BITS], root, limit, most }
     }
 
     /// Searches a little further. At the end it gives the solution, if there is one short enough.
     pub fn advance(&mut self, tables: &Tables) -> Option<Option<Vec<Dir>>> {
-        let (mut batch, mut steps) = (Vec::with_capacity(BATCH), Vec::with_capacity(4 * BATCH));
+        let (mut batch, mut steps) = ([Node::default(); BATCH], [Step::default(); 4 * BATCH]);
         for _ in 0..BATCHES_AT_A_TIME {
             if self.stack.is_empty() {
                 // Every solution of a board has the same parity.
                 self.limit += 2;
                 self.stack.push(self.root);
             }
-            batch.clear();
-            batch.extend(self.stack.drain(self.stack.len().saturating_sub(BATCH)..));
             if self.limit > self.most {
                 return Some(None);
-            } else if let Some(end) = batch.iter().find(|node| node.bounds[0] == 0) {
-                return Some(Some((0..end.depth).map(|depth| Dir::ALL[usize::from(end.dir(depth))]).collect()));
             }
-            steps.clear();
-            (0..).zip(&batch).for_each(|(parent, node)| self.list_steps(parent, node, tables, &mut steps));
-            for step in &mut steps {
-                for way in 0..2 {
-                    let table = tables.patterns[way][usize::from(step.owners[way])].table;
-                    step.placings[way].moves = tables.tables[table].moves(step.entries[way]);
+            let (rest, mut count) = (self.stack.len().saturating_sub(BATCH), 0);
+            for (parent, node) in self.stack[rest..].iter().enumerate() {
+                if node.bounds[0] == 0 {
+                    return Some(Some(node.moves()));
                 }
+                batch[parent] = *node;
+                count = self.list_steps(parent, node, &mut steps, count);
             }
-            steps.iter().for_each(|step| self.take(step, &batch[usize::from(step.parent)]));
+            self.stack.truncate(rest);
+            count = self.sift(0, tables, &batch, &mut steps[..count]);
+            count = self.sift(1, tables, &batch, &mut steps[..count]);
+            for step in &steps[..count] {
+                self.take(step, &batch[usize::from(step.parent) % BATCH], tables);
+            }
         }
         None
     }
 
-    fn list_steps(&self, parent: u8, node: &Node, tables: &Tables, steps: &mut Vec<Step>) {
-        let (gap, back) = (usize::from(node.gap % 16), node.depth.checked_sub(1).map(|last| 3 - node.dir(last)));
-        for (dir, from) in (0..4).zip(self.sources[gap]).filter(|&(dir, from)| from != NO_CELL && Some(dir) != back) {
-            let tile = (node.tiles >> (4 * from) & 15) as usize;
-            let mut step = Step { parent, dir, from, ..Step::default() };
-            for way in 0..2 {
-                step.owners[way] = tables.owners[way][tile];
-                let owner = usize::from(step.owners[way]);
-                let Pattern { table, image, .. } = &tables.patterns[way][owner];
-                let (from, to) = (image[usize::from(from % 16)].into(), image[gap].into());
-                (step.placings[way], step.entries[way]) =
-                    tables.tables[*table].slide(node.placings[way][owner], from, to);
-            }
-            steps.push(step);
-        }
+    /// Adds a node's moves after the first `count` steps, and returns the new count.
+    #[inline(always)]
+    fn list_steps(&self, parent: usize, node: &Node, steps: &mut [Step; 4 * BATCH], mut count: usize) -> usize {
+        let back = if node.depth == 0 { NO_CELL } else { 3 - node.path.0 as u8 % 4 };
+        let mut list = |dir: u8| {
+            let (from, step) =
+                (self.sources[usize::from(node.gap % 16)][usize::from(dir)], &mut steps[count % (4 * BATCH)]);
+            (step.parent, step.dir, step.from) = (parent as u8, dir, from);
+            count += usize::from((from != NO_CELL) & (dir != back));
+        };
+        list(0);
+        list(1);
+        list(2);
+        list(3);
+        count
     }
 
-    /// Makes a move, unless the bound then passes the limit.
-    fn take(&mut self, step: &Step, node: &Node) {
-        let owners = step.owners.map(usize::from);
-        let bound = |way: usize| node.bounds[way] - node.placings[way][owners[way]].moves + step.placings[way].moves;
-        let bounds = [bound(0), bound(1)];
-        if usize::from(node.depth + 1 + bounds[0].max(bounds[1])) <= self.limit {
-            let tile = node.tiles >> (4 * step.from) & 15;
-            let next = self.stack.len();
-            self.stack.push(*node);
-            let next = &mut self.stack[next];
-            next.tiles ^= tile << (4 * step.from) ^ tile << (4 * node.gap);
-            next.path[usize::from(node.depth / 32)] |= u64::from(step.dir) << (node.depth % 32 * 2);
-            (next.bounds, next.gap, next.depth) = (bounds, step.from, node.depth + 1);
-            (next.placings[0][owners[0]], next.placings[1][owners[1]]) = (step.placings[0], step.placings[1]);
+    /// Keeps the steps whose bound in one way is within the limit, and returns their count.
+    #[inline(always)]
+    fn sift(&self, way: usize, tables: &Tables, batch: &[Node; BATCH], steps: &mut [Step]) -> usize {
+        let mut kept = 0;
+        for index in 0..steps.len() {
+            let (mut step, node) = (steps[index], &batch[usize::from(steps[index].parent) % BATCH]);
+            step.tile = (node.tiles >> (4 * step.from) & 15) as u8;
+            let Home { pattern, table, image } = &tables.homes[way][usize::from(step.tile)];
+            let (before, from, to) =
+                (node.placings[way][*pattern], image[usize::from(step.from % 16)], image[usize::from(node.gap % 16)]);
+            step.placings[way] = tables.tables[*table].slide(before, from.into(), to.into());
+            step.bounds[way] = node.bounds[way] + step.placings[way].moves() - before.moves();
+            steps[kept] = step;
+            kept += usize::from(usize::from(node.depth + step.bounds[way]) < self.limit);
         }
+        kept
+    }
+
+    #[inline(always)]
+    fn take(&mut self, step: &Step, node: &Node, tables: &Tables) {
+        let (tile, last) = (usize::from(step.tile % 16), self.stack.len());
+        let tiles = node.tiles ^ (tile as u64) << (4 * step.from) ^ (tile as u64) << (4 * node.gap);
+        let left = self.limit as u8 - node.depth;
+        let searched = &mut self.searched[(tiles.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - HASH_BITS)) as usize];
+        if (searched.0 == tiles) & (searched.1 >= left) {
+            return;
+        }
+        *searched = (tiles, left);
+        self.stack.push(*node);
+        let next = &mut self.stack[last];
+        next.tiles = tiles;
+        next.path = (node.path.0 << 2 | u128::from(step.dir), node.path.1 << 2 | (node.path.0 >> 126) as u32);
+        (next.bounds, next.gap, next.depth) = (step.bounds, step.from, node.depth + 1);
+        next.placings[0][tables.homes[0][tile].pattern] = step.placings[0];
+        next.placings[1][tables.homes[1][tile].pattern] = step.placings[1];
     }
 }
