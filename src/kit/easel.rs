@@ -124,6 +124,8 @@ impl Easel {
         if !cached {
             layout.cells(seen);
             layout.pieces(seen);
+        }
+        if MapCache::is_near(map, self.view, seen) {
             let near = seen.inset(-2.0 * self.view.cell.x).intersect(self.view.bounds(map.size())).unwrap_or_default();
             self.view.cells_in(near).filter(|&at| map.contains(at)).for_each(|at| self.annotate(&mut layout, at));
         }
@@ -132,9 +134,9 @@ impl Easel {
             layout.overlay("fill", at, colour::RED);
             layout.figure(art("pointer").frame(0), xy(at), 30.0).depth = i64::MAX;
         }
-        gfx.world(&self.camera, if map.tilesets.is_empty() { colour::SEA } else { colour::NIGHT }, |gfx| {
+        gfx.world(&self.camera, MapCache::sky(map), |gfx| {
             if cached {
-                self.cache.draw(gfx, seen);
+                gfx.cover(|gfx| self.cache.draw(gfx, seen));
             }
             gfx.placed(self.art.image.as_ref(), &layout.finish());
         });

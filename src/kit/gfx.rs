@@ -21,6 +21,10 @@ const FRAGMENT_SHADER: &str = "#version 100
 varying highp vec2 uv; varying lowp vec4 tint;
 uniform sampler2D Texture;
 void main() { gl_FragColor = tint * texture2D(Texture, uv); }";
+const COPY_SHADER: &str = "#version 100
+varying highp vec2 uv;
+uniform sampler2D Texture;
+void main() { gl_FragColor = texture2D(Texture, uv); }";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Align {
@@ -35,6 +39,7 @@ pub struct Gfx {
     pub time: f32,
     sheet: Texture2D,
     material: Material,
+    opaque: Option<Material>,
     framebuffer: Option<RenderTarget>,
     /// A texture for each image that a scene still holds.
     images: Vec<(Weak<RgbaImage>, Texture2D)>,
@@ -43,21 +48,12 @@ pub struct Gfx {
 
 impl Gfx {
     pub fn load(screen: Screen) -> Gfx {
-        let blend =
-            |source| Some(BlendState::new(Equation::Add, source, BlendFactor::OneMinusValue(BlendValue::SourceAlpha)));
-        // Alpha is blended apart, so that a shadow does not make the framebuffer see-through.
-        let (color_blend, alpha_blend) = (blend(BlendFactor::Value(BlendValue::SourceAlpha)), blend(BlendFactor::One));
-        let params = MaterialParams {
-            pipeline_params: PipelineParams { color_blend, alpha_blend, ..Default::default() },
-            ..Default::default()
-        };
-        let shader = ShaderSource::Glsl { vertex: VERTEX_SHADER, fragment: FRAGMENT_SHADER };
-        let material = load_material(shader, params).expect("the shader is valid GLSL");
         Gfx {
             screen,
             time: 0.0,
             sheet: texture_of(&SHEET.image),
-            material,
+            material: material(true),
+            opaque: None,
             framebuffer: None,
             images: Vec::new(),
             film: None,
@@ -97,9 +93,16 @@ impl Gfx {
         look_at(held, Some(framebuffer.clone()), None);
         clear_background(sky);
         draw(self);
-        self.window(camera, self.screen.rect().inset(-1.0), |_| {
-            blit(&texture, Rect::at(Vec2::ZERO, size), held, [false; 3], WHITE)
+        self.window(camera, self.screen.rect().inset(-1.0), |gfx| {
+            gfx.cover(|_| blit(&texture, Rect::at(Vec2::ZERO, size), held, [false; 3], WHITE));
         });
+    }
+
+    /// Draws what hides all that is under it, untinted. Not blending spares a software renderer much of its work.
+    pub fn cover(&mut self, draw: impl FnOnce(&mut Gfx)) {
+        gl_use_material(self.opaque.get_or_insert_with(|| material(false)));
+        draw(self);
+        gl_use_material(&self.material);
     }
 
     /// Draws a world straight into a part of the screen.
@@ -213,6 +216,18 @@ pub fn blit(texture: &Texture2D, source: Rect, mut dest: Rect, [mut flip_x, mut 
     let params =
         DrawTextureParams { dest_size: Some(dest.size()), source: Some(source), rotation, flip_x, flip_y, pivot: None };
     draw_texture_ex(texture, dest.x, dest.y, tint, params);
+}
+
+fn material(blends: bool) -> Material {
+    let blend = |source| {
+        blends.then(|| BlendState::new(Equation::Add, source, BlendFactor::OneMinusValue(BlendValue::SourceAlpha)))
+    };
+    // Alpha is blended apart, so that a shadow does not make the framebuffer see-through.
+    let (color_blend, alpha_blend) = (blend(BlendFactor::Value(BlendValue::SourceAlpha)), blend(BlendFactor::One));
+    let pipeline_params = PipelineParams { color_blend, alpha_blend, ..Default::default() };
+    let shader =
+        ShaderSource::Glsl { vertex: VERTEX_SHADER, fragment: if blends { FRAGMENT_SHADER } else { COPY_SHADER } };
+    load_material(shader, MaterialParams { pipeline_params, ..Default::default() }).expect("the shader is valid GLSL")
 }
 
 fn texture_of(image: &RgbaImage) -> Texture2D {

@@ -4,13 +4,14 @@ use super::projection::Projection;
 use super::sprites::{Art, SHEET, art, find_art};
 use super::{Area, xy};
 use crate::formats::picture::MAX_SHEET;
-use crate::grid::{Dir, Pos, pos};
+use crate::grid::{Dir, Grid, Pos, pos};
 use crate::rules::map::{MAX_HEIGHT, Map, Role, Shape, Tile, Tileset};
 use crate::rules::ordered::sort_by_rank;
 use image::RgbaImage;
 use macroquad::color::{Color, WHITE};
 use macroquad::math::{Rect, Vec2, vec2};
-use std::rc::Rc;
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
 use std::sync::LazyLock;
 
 /// How far isometric water lies below the land, in pixels of art.
@@ -151,8 +152,7 @@ pub struct Layout<'a> {
 impl<'a> Layout<'a> {
     pub fn new(map: &'a Map, view: Projection, time: f32) -> Self {
         let look = &LOOKS[usize::from(view.is_isometric())];
-        let flat = || map.heights.cells().chunks(4096).all(|part| part.iter().fold(0, |any, height| any | height) == 0);
-        let band = (!map.tilesets.is_empty() && flat()).then_some(map.layers.len());
+        let band = (!map.tilesets.is_empty() && is_flat(&map.heights)).then_some(map.layers.len());
         Layout {
             map,
             view,
@@ -435,6 +435,18 @@ impl<'a> Layout<'a> {
             self.rim(self.look.wall_rim, at, 0.0, |layout, near| layout.map.role(near) != Role::Wall);
         }
     }
+}
+
+/// The last answer is kept, since a large map takes a frame's time to look over. A change to the
+/// heights moves them away from every `Weak`.
+fn is_flat(heights: &Rc<Grid<u8>>) -> bool {
+    thread_local!(static LAST: RefCell<(Weak<Grid<u8>>, bool)> = const { RefCell::new((Weak::new(), true)) });
+    LAST.with_borrow_mut(|(last, flat)| {
+        if last.as_ptr() != Rc::as_ptr(heights) {
+            (*last, *flat) = (Rc::downgrade(heights), heights.cells().iter().all(|&height| height == 0));
+        }
+        *flat
+    })
 }
 
 /// A number that looks random and is always the same for a cell.

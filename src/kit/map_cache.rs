@@ -1,4 +1,4 @@
-//! A large map seen from afar, painted in square pieces that are kept from frame to frame.
+//! A large map, painted in square pieces that are kept from frame to frame.
 
 use super::layout::{Layout, MapArt};
 use super::painter::paint;
@@ -16,6 +16,7 @@ use std::rc::Rc;
 const PIECE: f32 = 256.0;
 /// Up to this many cells in sight are drawn afresh each frame, and move.
 const MOST_LIVE_CELLS: f32 = 1600.0;
+const LARGE: usize = 128 * 128;
 /// A cell that is narrower than this, in pixels, is painted in one flat colour.
 const SMALLEST_DETAIL: f32 = 6.0;
 const MOST_PIECES: usize = 160;
@@ -38,10 +39,20 @@ pub struct MapCache {
 }
 
 impl MapCache {
-    /// Whether so much of the map is in sight that it is drawn from pieces.
-    pub fn is_needed(map: &Map, view: Projection, seen: Rect) -> bool {
+    /// Whether few enough cells are in sight to lay them out each frame.
+    pub fn is_near(map: &Map, view: Projection, seen: Rect) -> bool {
         let cells = (seen.size() / view.cell).element_product() * if view.is_isometric() { 2.0 } else { 1.0 };
-        cells.min(map.heights.cells().len() as f32) > MOST_LIVE_CELLS
+        cells.min(map.heights.cells().len() as f32) <= MOST_LIVE_CELLS
+    }
+
+    /// A large map in a player's own still art is drawn from pieces at any zoom, since such tiles can overlap deeply.
+    pub fn is_needed(map: &Map, view: Projection, seen: Rect) -> bool {
+        let still = !map.tilesets.is_empty() && map.animations.is_empty() && map.heights.cells().len() > LARGE;
+        still || !MapCache::is_near(map, view, seen)
+    }
+
+    pub fn sky(map: &Map) -> Color {
+        if map.tilesets.is_empty() { colour::SEA } else { colour::NIGHT }
     }
 
     /// Has a part of the world painted again. It shows as it was until then.
@@ -54,9 +65,9 @@ impl MapCache {
         self.pieces.iter_mut().for_each(|piece| piece.stale = true);
     }
 
-    /// Pieces are never painted larger than the art is.
+    /// Built-in art is never painted larger than it is.
     fn zoom(camera: &Camera) -> f32 {
-        camera.zoom.min(1.0 / camera.grain.unwrap_or(1.0))
+        camera.grain.map_or(camera.zoom, |grain| camera.zoom.min(1.0 / grain))
     }
 
     /// Paints what is missing, for a part of this frame.
@@ -91,8 +102,10 @@ impl MapCache {
     }
 
     fn paint(&mut self, map: &Map, art: &MapArt, view: Projection, area: Rect, zoom: f32) -> RgbaImage {
-        let (mut image, sheet) =
-            (RgbaImage::new(PIECE as u32, PIECE as u32), art.image.as_deref().unwrap_or(&SHEET.image));
+        let (mut image, sheet) = (
+            RgbaImage::from_pixel(PIECE as u32, PIECE as u32, image::Rgba(MapCache::sky(map).into())),
+            art.image.as_deref().unwrap_or(&SHEET.image),
+        );
         let mut layout = Layout::new(map, view, 0.0);
         layout.art = Some(art);
         if view.cell.x * zoom >= SMALLEST_DETAIL {
@@ -107,7 +120,9 @@ impl MapCache {
                 if tile != last.0 {
                     last = (tile, *self.colours.entry(tile.id()).or_insert_with(|| mean_colour(map, art, tile)));
                 }
-                pixel.0 = last.1.map(|part| part.saturating_add(map.height(at) * 8));
+                if last.1[3] > 0 {
+                    pixel.0 = last.1.map(|part| part.saturating_add(map.height(at) * 8));
+                }
             }
         }
         layout.pieces(area);

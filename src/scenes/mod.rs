@@ -343,7 +343,9 @@ impl Stage {
         }
         self.stack[under..].iter().flat_map(|(_, scene)| scene).for_each(|scene| scene.draw(gfx));
         self.widgets.draw(gfx, &self.cx.controls);
-        gfx.fill(gfx.screen.rect().inset(-1.0), colour::INK.with_alpha(self.fade / FADE_SECONDS));
+        if self.fade > 0.0 {
+            gfx.fill(gfx.screen.rect().inset(-1.0), colour::INK.with_alpha(self.fade / FADE_SECONDS));
+        }
         let (mut ui, mut room) = (Ui::new(gfx.screen, self.cx.controls.device), hud::area(&gfx.screen));
         for (text, _) in &self.messages {
             ui.note(room, 0.0, text, colour::GOLD);
