@@ -12,7 +12,7 @@ cargo build --locked --release --bins --examples
 {
     printf '[workspace]\n[package]\nname = "peers"\nedition = "2024"\n[profile.release]\nlto = true\n[dependencies]\n'
     printf 'macroquad = { version = "=0.4.16", default-features = false }\npathfinding = "4"\nslidy = "0.7"\n'
-    for peer in empty reach fifteen; do
+    for peer in empty tiles reach fifteen; do
         printf '[[bin]]\nname = "%s"\npath = "%s"\n' "$peer" "$PWD/benches/peers/$peer.rs"
     done
 } >"$work/peers/Cargo.toml"

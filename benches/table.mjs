@@ -11,6 +11,7 @@ import { host, launch, press, started } from "../tests/drive/browser.js";
 const [target, ...wanted] = process.argv.slice(2);
 const [work, data, game] = [`${target}/bench`, process.env.GRIDCADE_DATA, `${target}/release/gridcade`];
 const peers = `${work}/peers/target/release`;
+const SHEET = `${data}/tiled/tiled-examples/isometric_grass_and_water.png`;
 const env = { ...process.env, XDG_DATA_HOME: `${work}/home`, QT_QPA_PLATFORM: "offscreen" };
 
 const below = (/** @type {number} */ limit) => Math.floor(Math.random() * limit);
@@ -69,7 +70,7 @@ const forget = () => rmSync(env.XDG_DATA_HOME, { recursive: true, force: true })
 function writeMap(side) {
   const tiles = deflateSync(Uint32Array.from({ length: side * side }, () => 1 + below(24))).toString("base64");
   const [size, cell] = [{ width: side, height: side }, { tilewidth: 64, tileheight: 32 }];
-  const sheet = { image: `${data}/tiled/tiled-examples/isometric_grass_and_water.png`, imagewidth: 256, imageheight: 384 };
+  const sheet = { image: SHEET, imagewidth: 256, imageheight: 384 };
   const tilesets = [{ firstgid: 1, name: "grass", tilewidth: 64, tileheight: 64, tilecount: 24, columns: 4, ...sheet }];
   const layers = [{ type: "tilelayer", name: "Ground", visible: true, opacity: 1, ...size, encoding: "base64", compression: "zlib", data: tiles }];
   writeFileSync(`${work}/${side}.tmj`, JSON.stringify({ type: "map", orientation: "isometric", ...size, ...cell, tilesets, layers }));
@@ -126,20 +127,27 @@ const PARTS = {
   // Mesa's overlay counts the frames while the pointer moves over the map.
   async frames() {
     forget();
-    const window = await start([game, `${work}/1024.tmj`], { GALLIUM_HUD: "fps", GALLIUM_HUD_VISIBLE: "false", GALLIUM_HUD_PERIOD: "0.25", GALLIUM_HUD_DUMP_DIR: work });
-    const figures = /** @type {number[][]} */ ([]);
-    for (const zoom of ["--repeat 16 5", ...Array(6).fill("--repeat 2 4")]) {
-      xdotool(`mousemove 640 330 click --delay 30 ${zoom} sleep 2`);
+    const counting = { GALLIUM_HUD: "fps", GALLIUM_HUD_VISIBLE: "false", GALLIUM_HUD_PERIOD: "0.25", GALLIUM_HUD_DUMP_DIR: work };
+    /** Milliseconds a frame on the main thread and on all, and frames a second. @param {Awaited<ReturnType<typeof start>>} window */
+    const measure = (window) => {
       const [began, main, all, seen] = [performance.now(), window.cpu(window.main), window.cpu(), lines(text(`${work}/fps`)).length];
       xdotool(Array.from({ length: 100 }, () => `mousemove ${400 + below(400)} ${200 + below(300)} sleep 0.02`).join(" "));
       const rates = lines(text(`${work}/fps`)).slice(seen).map(Number);
       const frames = ((sum(rates) / rates.length) * (performance.now() - began)) / 1000;
-      figures.push([(window.cpu(window.main) - main) / frames, (window.cpu() - all) / frames, median(rates)]);
-    }
+      return [(window.cpu(window.main) - main) / frames, (window.cpu() - all) / frames, median(rates)];
+    };
+    const [theirs] = await Promise.all([start([`${peers}/tiles`, SHEET], counting), sleep(2000)]);
+    const peer = measure(theirs);
+    await theirs.stop();
+    const window = await start([game, `${work}/1024.tmj`], counting);
+    const figures = ["--repeat 16 5", ...Array(6).fill("--repeat 2 4")].map((zoom) => {
+      xdotool(`mousemove 640 330 click --delay 30 ${zoom} sleep 2`);
+      return measure(window);
+    });
     await window.stop();
     const [main, all, rate] = [0, 1, 2].map((part) => figures.map((figure) => figure[part]));
-    row("1024² isometric frame, worst of 7 zooms, main thread, ms", Math.max(...main), { goal: 0.5, peer: [1], by: "macroquad, visible tiles" });
-    row("The same with software rasterising, ms of CPU", Math.max(...all), { goal: 16, peer: [32], by: "macroquad, visible tiles" });
+    row("1024² isometric frame, worst of 7 zooms, main thread, ms", Math.max(...main), { goal: 0.5, peer: peer[0], by: "macroquad, visible tiles" });
+    row("The same with software rasterising, ms of CPU", Math.max(...all), { goal: 16, peer: peer[1], by: "macroquad, visible tiles" });
     row("The same, frames a second", Math.min(...rate), { goal: 58, more: true });
   },
 

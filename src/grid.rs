@@ -15,6 +15,7 @@ pub const fn pos(x: i32, y: i32) -> Pos {
 
 impl Pos {
     /// The number of steps to `other` over open ground.
+    #[inline(always)]
     pub fn distance(self, other: Pos) -> i32 {
         (self.x - other.x).abs() + (self.y - other.y).abs()
     }
@@ -58,6 +59,7 @@ impl Dir {
         Dir::ALL[3 - self as usize]
     }
 
+    #[inline(always)]
     pub fn offset(self) -> Pos {
         [pos(0, 1), pos(-1, 0), pos(1, 0), pos(0, -1)][self as usize]
     }
@@ -73,6 +75,7 @@ impl Dir {
 
 impl Add<Dir> for Pos {
     type Output = Pos;
+    #[inline(always)]
     fn add(self, dir: Dir) -> Pos {
         pos(self.x + dir.offset().x, self.y + dir.offset().y)
     }
@@ -108,8 +111,9 @@ impl<T> Grid<T> {
         self.size
     }
 
+    #[inline(always)]
     pub fn contains(&self, at: Pos) -> bool {
-        (0..self.size.x).contains(&at.x) && (0..self.size.y).contains(&at.y)
+        (at.x as u32) < self.size.x as u32 && (at.y as u32) < self.size.y as u32
     }
 
     pub fn get(&self, at: Pos) -> Option<&T> {
@@ -128,6 +132,7 @@ impl<T> Grid<T> {
 
 impl<T> Index<Pos> for Grid<T> {
     type Output = T;
+    #[inline(always)]
     fn index(&self, at: Pos) -> &T {
         debug_assert!(self.contains(at), "{at:?} is off the grid");
         &self.cells[(at.y * self.size.x + at.x) as usize]

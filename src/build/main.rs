@@ -13,13 +13,16 @@ fn main() {
     // The art and the font are kept as text, which deflates to a seventh.
     deflate(&SPRITES.map(|name| format!("assets/sprites/{name}.txt")), &out.join("sprites"));
     deflate(&["assets/font/galmuri9.bdf".into()], &out.join("font"));
-    if setting("CARGO_CFG_TARGET_OS") == "windows" {
-        windows_icon::link(out);
-    }
     // Only the stock linkers are sure to read a script.
     let stock_linker = setting("RUSTC_LINKER").is_empty() && !setting("CARGO_ENCODED_RUSTFLAGS").contains("link");
-    if setting("CARGO_CFG_TARGET_OS") == "linux" && setting("PROFILE") == "release" && stock_linker {
-        drop_unwinding_tables(&out.join("small.ld"));
+    match (setting("CARGO_CFG_TARGET_OS").as_str(), setting("PROFILE") == "release") {
+        ("windows", _) => windows_icon::link(out),
+        ("linux", true) if stock_linker => drop_unwinding_tables(&out.join("small.ld")),
+        // WebAssembly's linker pads every number to five bytes unless it is asked not to.
+        ("unknown", true) => {
+            println!("cargo::rustc-link-arg-bins=--compress-relocations\ncargo::rustc-link-arg-bins=--strip-debug")
+        }
+        _ => {}
     }
 }
 

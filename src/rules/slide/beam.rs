@@ -21,7 +21,7 @@ const PULL: i32 = 90;
 /// Moves without progress after which the search insists on the tiles that are astray.
 const PATIENCE: usize = 50;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Node {
     cost: i32,
     hash: u32,
@@ -43,12 +43,18 @@ pub struct Beam {
     /// Multiplies each tile's cost, and for the gap the pull.
     urgency: Vec<i32>,
     width: usize,
+    pull: i32,
     cells: Vec<Pos>,
+    across: usize,
+    /// By cell of the gap and direction: the cell of the tile that would go that way, or else the gap's.
+    sources: [[u8; 4]; 256],
+    /// By axis and tile: the row or column of its home, which is the cell before its number.
+    lines: [[u8; 257]; 2],
     /// By tile and cell: how bad it is for the tile to be there, and a random number for hashing.
     costs: Vec<(i32, u32)>,
     /// The tiles, from the farthest from the gap's corner to the nearest, and each tile's place in that.
     order: Vec<u8>,
-    ranks: Vec<u8>,
+    ranks: [u8; 256],
     nodes: Vec<Node>,
     /// The tiles of each node, one board after another.
     boards: Vec<u8>,
@@ -87,12 +93,20 @@ impl Beam {
             let (dx, dy) = (size.x - 1 - board.home(tile).x, size.y - 1 - board.home(tile).y);
             (-256 * dx.max(dy) + 128 * i32::from(dx < dy) - dx.min(dy)).into()
         });
-        let ranks = (0..cells.len() as u8)
-            .map(|tile| order.iter().position(|&other| other == tile).unwrap_or(0) as u8)
-            .collect();
+        let ranks =
+            std::array::from_fn(|tile| order.iter().position(|&other| usize::from(other) == tile).unwrap_or(0) as u8);
+        let source =
+            |gap: usize, dir: Dir| cells.get(gap).and_then(|&at| cells.iter().position(|&from| from == at - dir));
+        let sources = std::array::from_fn(|gap| Dir::ALL.map(|dir| source(gap, dir).unwrap_or(gap) as u8));
+        let home = |tile: usize| cells.get(tile.wrapping_sub(1)).map_or([u8::MAX; 2], |at| [at.y as u8, at.x as u8]);
+        let lines = [0, 1].map(|axis| std::array::from_fn(|tile| home(tile)[axis]));
         let mut beam = Beam {
             order,
             ranks,
+            sources,
+            lines,
+            across: size.x as usize,
+            pull: PULL * urgency[0],
             start: board.clone(),
             made,
             urgency,
@@ -123,8 +137,9 @@ impl Beam {
         beam
     }
 
+    #[inline(always)]
     fn cost(&self, tile: u8, cell: usize) -> (i32, u32) {
-        self.costs[usize::from(tile) * self.cells.len() + cell]
+        self.costs.as_slice()[usize::from(tile) * self.cells.len() + cell]
     }
 
     /// The first tile from a place in the order on that is not home, on the board that `tile_on` reads.
@@ -136,93 +151,85 @@ impl Beam {
     }
 
     /// The cost of the conflicts that a tile on a cell has in its row (axis 0) or column.
-    #[inline]
+    #[inline(always)]
     fn conflicts(&self, board: &[u8], tile: u8, cell: usize, axis: usize) -> i32 {
-        let (size, at, home) = (self.start.size(), self.cells[cell], self.cells[usize::from(tile) - 1]);
-        let line = |at: Pos| if axis == 0 { at.y } else { at.x };
-        if line(at) != line(home) {
-            return 0;
+        let lines = &self.lines[axis];
+        let (line, mut cost) = (lines[cell + 1], 0);
+        if lines[usize::from(tile)] == line {
+            let (mut other, step) =
+                if axis == 0 { (usize::from(line) * self.across, 1) } else { (line.into(), self.across) };
+            while other < board.len() && lines[other + 1] == line {
+                let theirs = board[other];
+                let crossed =
+                    (lines[usize::from(theirs)] == line) & ((other < cell) == (theirs > tile)) & (theirs != tile);
+                (cost, other) = (cost + CONFLICT * i32::from(crossed), other + step);
+            }
         }
-        let (first, step, count) = if axis == 0 { (at.y * size.x, 1, size.x) } else { (at.x, size.x, size.y) };
-        let crossed = |&other: &usize| {
-            let theirs = board[other];
-            theirs != 0
-                && line(self.cells[usize::from(theirs) - 1]) == line(home)
-                && (other < cell) == (theirs > tile)
-                && theirs != tile
-        };
-        CONFLICT * (0..count).map(|index| (first + index * step) as usize).filter(crossed).count() as i32
+        cost
+    }
+
+    /// A node after the tile on `from` has slid into the gap, along an axis.
+    #[inline(always)]
+    fn slide(&self, node: &Node, board: &[u8], from: usize, axis: usize) -> Node {
+        let (gap, tile, cells) = (usize::from(node.gap), board[from], &self.cells[..]);
+        let (before, after) = (self.cost(tile, from), self.cost(tile, gap));
+        let conflicts = self.conflicts(board, tile, gap, axis) - self.conflicts(board, tile, from, axis);
+        let cost = node.cost + after.0 - before.0 + conflicts;
+        let (mut stray, mut broken, rank) = (node.stray, node.broken, self.ranks[usize::from(tile)]);
+        if rank <= stray.0 {
+            broken = broken + u8::from(usize::from(tile) == from + 1) - u8::from(usize::from(tile) == gap + 1);
+            stray.1 = if rank == stray.0 { node.gap } else { stray.1 };
+            if broken == 0 {
+                let swapped = |cell| if cell == gap || cell == from { gap + from - cell } else { cell };
+                (stray, broken) = (self.first_stray(stray.0, |cell| board[swapped(cell)]), 1);
+            }
+        }
+        // Bringing a tile home earns about what the way to the next one will cost.
+        let size = self.start.size();
+        let way = cells[from].distance(cells[usize::from(stray.1)]) - (size.x + size.y) / 2 * i32::from(stray.0);
+        let (priority, hash) = (cost + self.pull * way, node.hash ^ before.1 ^ after.1);
+        Node { cost, priority, stray, broken, hash, link: 0, gap: from as u8 }
+    }
+
+    /// The best of the boards that are one move on from the beam's, and new.
+    fn children(&mut self) -> Vec<Node> {
+        let mut seen = std::mem::take(&mut self.seen);
+        let (mut children, mut kept) = (vec![Node::default(); self.nodes.len() * 4], 0);
+        let (places, seen_slots, boards, count) =
+            (&mut children[..], &mut seen[..], &self.boards[..], self.cells.len());
+        for (index, node) in self.nodes.iter().enumerate() {
+            let back = if self.links.is_empty() { 4 } else { 3 - usize::from(node.link % 4) };
+            for dir in 0..4 {
+                let from = self.sources[usize::from(node.gap)][dir];
+                if from != node.gap && dir != back {
+                    let child =
+                        self.slide(node, &boards[index * count..][..count], from.into(), usize::from(dir % 3 != 0));
+                    places[kept] = Node { link: (index * 4 + dir) as u16, ..child };
+                    let slot = &mut seen_slots[child.hash as usize & (seen_slots.len() - 1)];
+                    (kept, *slot) = (kept + usize::from(*slot != child.hash), child.hash);
+                }
+            }
+        }
+        self.seen = seen;
+        if kept > self.width {
+            children[..kept].select_nth_unstable_by_key(self.width, |child| child.priority);
+        }
+        children.truncate(kept.min(self.width));
+        children
     }
 
     /// Takes every board of the beam one move on. Gives the solution once there is one.
     pub fn advance(&mut self) -> Option<Vec<Dir>> {
-        let (count, size) = (self.cells.len(), self.start.size());
         if let Some(solved) = self.nodes.iter().position(|node| node.cost == 0) {
             return Some(self.moves_to(self.links.len(), solved));
         }
-        let mut children = Vec::with_capacity(self.nodes.len() * 3);
-        for (index, (node, board)) in self.nodes.iter().zip(self.boards.chunks_exact(count)).enumerate() {
-            let gap = usize::from(node.gap);
-            for dir in Dir::ALL {
-                let from = self.cells[gap] - dir;
-                if !self.start.tiles().contains(from)
-                    || (dir.opposite() as u16 == node.link % 4 && !self.links.is_empty())
-                {
-                    continue;
-                }
-                let from = (from.y * size.x + from.x) as usize;
-                let (tile, axis) = (board[from], usize::from(matches!(dir, Dir::Left | Dir::Right)));
-                let (before, after) = (self.cost(tile, from), self.cost(tile, gap));
-                let cost = node.cost + after.0 - before.0 + self.conflicts(board, tile, gap, axis)
-                    - self.conflicts(board, tile, from, axis);
-                let (mut stray, mut broken) = (node.stray, node.broken);
-                let rank = self.ranks[usize::from(tile)];
-                if rank <= stray.0 {
-                    broken = broken + u8::from(usize::from(tile) == from + 1) - u8::from(usize::from(tile) == gap + 1);
-                    stray.1 = if rank == stray.0 { node.gap } else { stray.1 };
-                    if broken == 0 {
-                        (stray, broken) = (
-                            self.first_stray(stray.0, |cell| {
-                                if cell == gap {
-                                    tile
-                                } else if cell == from {
-                                    0
-                                } else {
-                                    board[cell]
-                                }
-                            }),
-                            1,
-                        );
-                    }
-                }
-                // Bringing a tile home earns about what the way to the next one will cost.
-                let way = self.cells[from].distance(self.cells[usize::from(stray.1)])
-                    - (size.x + size.y) / 2 * i32::from(stray.0);
-                let priority = cost + PULL * self.urgency[0] * way;
-                children.push(Node {
-                    cost,
-                    priority,
-                    stray,
-                    broken,
-                    hash: node.hash ^ before.1 ^ after.1,
-                    link: (index * 4) as u16 + dir as u16,
-                    gap: from as u8,
-                });
-            }
-        }
-        let slots = self.seen.len();
-        children.retain(|child| {
-            std::mem::replace(&mut self.seen[child.hash as usize & (slots - 1)], child.hash) != child.hash
-        });
-        if children.len() > self.width {
-            children.select_nth_unstable_by_key(self.width, |child| child.priority);
-            children.truncate(self.width);
-        }
-        self.spare_boards.clear();
-        for child in &children {
-            let (parent, start) = (usize::from(child.link / 4), self.spare_boards.len());
-            self.spare_boards.extend_from_slice(&self.boards[parent * count..][..count]);
-            self.spare_boards.swap(start + usize::from(self.nodes[parent].gap), start + usize::from(child.gap));
+        let (children, count) = (self.children(), self.cells.len());
+        self.spare_boards.resize(children.len() * count, 0);
+        let (boards, spare, nodes) = (&self.boards[..], &mut self.spare_boards[..], &self.nodes[..]);
+        for (index, child) in children.iter().enumerate() {
+            let (parent, board) = (usize::from(child.link / 4), &mut spare[index * count..][..count]);
+            board.copy_from_slice(&boards[parent * count..][..count]);
+            (board[usize::from(nodes[parent].gap)], board[usize::from(child.gap)]) = (board[usize::from(child.gap)], 0);
         }
         std::mem::swap(&mut self.boards, &mut self.spare_boards);
         self.links.push(children.iter().map(|child| child.link).collect());

@@ -15,6 +15,7 @@ pub const MOST_TILES: usize = 6;
 const MOST_ORDERS: usize = 720;
 /// A bit for each order.
 type Orders = [u64; MOST_ORDERS.div_ceil(64)];
+const SETS_AT_A_TIME: usize = 2048;
 const NODES_AT_A_TIME: usize = 512;
 
 #[derive(Clone, Copy, Default)]
@@ -42,6 +43,7 @@ impl Placing {
 }
 
 pub struct Table {
+    cells: usize,
     /// By cell: the set of those beside it.
     beside: [u16; 16],
     /// Each is the tiles in four bits apiece, the first highest.
@@ -68,31 +70,57 @@ impl Table {
         let (width, cells, tiles) = (size.x as usize, (size.x * size.y) as usize, homes.count_ones());
         let touch = |a: usize, b: usize| a.abs_diff(b) == width || (a.abs_diff(b) == 1 && a / width == b / width);
         let beside = std::array::from_fn(|cell| (0..cells).fold(0, |set, b| set | u16::from(touch(cell, b)) << b));
-        let (mut sets, mut nodes) = (vec![0; 1 << cells], Vec::new());
-        for set in (0..1_u32 << cells).filter(|set| set.count_ones() == tiles) {
-            let (first, mut free) = (nodes.len(), (((1 << cells) - 1) ^ set) as u16);
-            sets[set as usize] = first as u64;
-            while free != 0 {
-                let (mut part, mut waiting) = (0, 1 << free.trailing_zeros());
-                while let Some(cell) = members(waiting).next() {
-                    sets[set as usize] |= ((nodes.len() - first) as u64) << (16 + 3 * cell);
-                    part |= 1 << cell;
-                    waiting = (waiting | beside[cell]) & free & !part;
-                }
-                nodes.push([set as u16, part]);
-                free ^= part;
-            }
+        let (orders, sets) = (permutations(tiles), Vec::with_capacity(1 << cells));
+        let (reorder, nodes, bits, seen, frontier, reached) = Default::default();
+        Table {
+            cells,
+            beside,
+            orders,
+            reorder,
+            sets,
+            nodes,
+            homes,
+            bits,
+            seen,
+            frontier,
+            reached,
+            depth: u8::MAX,
+            next_node: 0,
         }
-        let (orders, none) = (permutations(tiles), vec![Orders::default(); nodes.len()]);
-        let mut reached = none.clone();
-        nodes.iter().zip(&mut reached).filter(|(node, _)| node[0] == homes).for_each(|(_, orders)| orders[0] = 1);
-        let (reorder, next_node) = (reorderings(&orders, tiles as usize), nodes.len());
-        let (bits, seen, frontier) = (none.clone(), none.clone(), none);
-        Table { beside, orders, reorder, sets, nodes, homes, bits, seen, frontier, reached, depth: u8::MAX, next_node }
+    }
+
+    /// Numbers the nodes of the next set.
+    fn add_set(&mut self) {
+        let (set, first) = (self.sets.len() as u16, self.nodes.len());
+        let is_used = set.count_ones() == self.homes.count_ones();
+        let (mut entry, mut free) = (first as u64, if is_used { !set & u16::MAX >> (16 - self.cells) } else { 0 });
+        while free != 0 {
+            let (mut part, mut waiting) = (0, 1 << free.trailing_zeros());
+            while let Some(cell) = members(waiting).next() {
+                entry |= ((self.nodes.len() - first) as u64) << (16 + 3 * cell);
+                part |= 1 << cell;
+                waiting = (waiting | self.beside[cell]) & free & !part;
+            }
+            self.nodes.push([set, part]);
+            self.reached.push(std::array::from_fn(|word| u64::from(word == 0 && set == self.homes)));
+            [&mut self.bits, &mut self.seen, &mut self.frontier]
+                .into_iter()
+                .for_each(|list| list.push(Orders::default()));
+            free ^= part;
+        }
+        self.sets.push(entry);
+        self.next_node = self.nodes.len();
     }
 
     /// Fills in a little more. Returns whether the table is whole.
     pub fn build(&mut self) -> bool {
+        if self.sets.len() < 1 << self.cells {
+            (0..SETS_AT_A_TIME.min(1 << self.cells)).for_each(|_| self.add_set());
+            return false;
+        } else if self.reorder.is_empty() {
+            self.reorder = reorderings(&self.orders, self.homes.count_ones() as usize);
+            return false;
+        }
         if self.next_node == self.nodes.len() {
             (self.depth, self.next_node) = (self.depth.wrapping_add(1), 0);
             let (seen, reached) = (self.seen.as_flattened_mut(), self.reached.as_flattened());

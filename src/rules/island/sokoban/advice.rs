@@ -25,8 +25,9 @@ type Pick = (u64, usize);
 const NO_PICK: Pick = (u64::MAX, 0);
 
 /// What a box adds to a position's troubles by standing on a cell.
-#[derive(Clone, Copy, Default)]
 struct Burden {
+    /// To the nearest target.
+    distance: i32,
     /// How many boxes it keeps from the targets, and how many arrivals it cannot make.
     blocked: i32,
     urgency: i32,
@@ -43,11 +44,11 @@ pub struct Advice {
     pub blocking: usize,
     gaps: Vec<usize>,
     /// By cell: how many loose boxes a box there would keep from the targets, and how many are beside it.
-    blocked: Vec<u8>,
-    beside: Vec<u8>,
+    blocked: Box<[u8]>,
+    beside: Box<[u8]>,
     picks: [Pick; 5],
     /// By cell: a small random cost, so that each attempt goes its own way.
-    whims: Vec<Cost>,
+    whims: Box<[Cost]>,
 }
 
 /// A position, with what is known of its level.
@@ -61,7 +62,7 @@ pub struct Case<'a> {
 
 impl Advice {
     pub fn new(floor: &Floor, attempt: usize) -> Advice {
-        let (blocked, beside, mut rng) = (vec![0; floor.cells()], vec![0; floor.cells()], Rng::new(attempt as u64));
+        let (blocked, beside, mut rng) = (floor.by_cell(0), floor.by_cell(0), Rng::new(attempt as u64));
         let whims = (0..floor.cells()).map(|_| rng.below(if attempt == 0 { 1 } else { 8 }) as Cost).collect();
         Advice {
             whims,
@@ -110,7 +111,7 @@ impl Advice {
         let holds = &plan.stages[self.stage].holds;
         let loose = position.boxes.iter().filter(|&&cell| !holds[usize::from(cell)]);
         for &cell in loose.clone() {
-            for near in floor.next[usize::from(cell)] {
+            for &near in &floor.next[usize::from(cell)] {
                 self.beside[usize::from(near)] = self.beside[usize::from(near)].wrapping_add(1);
             }
             for &blocker in &plan.blockers[usize::from(cell)] {
@@ -120,20 +121,28 @@ impl Advice {
         self.blocking = loose.filter(|&&cell| self.blocked[usize::from(cell)] > 0).count();
     }
 
+    /// `holds` is where the plan wants boxes now, and there a box is no trouble.
+    #[inline(always)]
+    fn burden(&self, case: &Case, holds: &[bool], cell: Cell) -> Burden {
+        let at = usize::from(cell);
+        let (distance, loose) = (i32::from(case.deadlocks.nearest[at].min(100)), i32::from(!holds[at]));
+        let (blocked, urgency) = (loose * i32::from(self.blocked[at]), loose * i32::from(case.plan.urgency[at]));
+        Burden { distance, blocked, urgency, crowding: loose * (100 - distance) }
+    }
+
+    /// An advisor picks the best of the hauls that bring a change for the better.
+    #[inline(always)]
+    fn offer(&mut self, aim: Aim, change: i32, pick: Pick) {
+        if change < 0 && pick.0 < self.picks[aim as usize].0 {
+            self.picks[aim as usize] = pick;
+        }
+    }
+
     /// Adds the hauls of one box, which have been found.
     fn weigh(&mut self, case: &Case, hauls: &Hauls, freed: Cost) {
-        let Case { floor, way, plan, deadlocks, position } = *case;
+        let Case { floor, way, plan, position, .. } = *case;
         let (holds, from) = (&plan.stages[self.stage].holds[..], hauls.start().haul.from);
-        let distance = |cell: Cell| i32::from(deadlocks.nearest[usize::from(cell)].min(100));
-        let burden = |cell: Cell| match usize::from(cell) {
-            at if holds[at] => Burden::default(),
-            at => Burden {
-                blocked: self.blocked[at].into(),
-                urgency: plan.urgency[at].into(),
-                crowding: 100 - distance(cell),
-            },
-        };
-        let (was, lifted) = (burden(from), i32::from(RINGS[usize::from(hauls.start().mask)].runs));
+        let (was, lifted) = (self.burden(case, holds, from), i32::from(RINGS[usize::from(hauls.start().mask)].runs));
         let without = plan.progress(&self.gaps, from, WALL).0;
         let (first, mut best, mut can_pack, mut can_arrive) = (self.hauls.len(), NO_PICK, false, false);
         for outcome in hauls.found() {
@@ -144,9 +153,9 @@ impl Advice {
             let left = if plan.is_planned[usize::from(to)] { plan.progress(&self.gaps, from, to).0 } else { without };
             let (unpacked, regions) =
                 (left as i32 - self.unpacked as i32, i32::from(outcome.regions) - i32::from(position.regions));
-            let (now, narrows) = (burden(to), i32::from(ring.runs) - lifted);
+            let (now, narrows) = (self.burden(case, holds, to), i32::from(ring.runs) - lifted);
             let (blocked, urgency, nearer) =
-                (now.blocked - was.blocked, now.urgency - was.urgency, distance(from) - distance(to));
+                (now.blocked - was.blocked, now.urgency - was.urgency, was.distance - now.distance);
             let rank = byte(unpacked) << 40
                 | byte(regions) << 32
                 | byte(urgency) << 24
@@ -154,21 +163,15 @@ impl Advice {
                 | byte(now.crowding - was.crowding) << 8
                 | byte(outcome.length.into());
             let index = self.hauls.len();
-            let mut offer = |aim: Aim, change: i32, first_of_all: u64| {
-                let rank = first_of_all << 48 | rank;
-                if change < 0 && rank < self.picks[aim as usize].0 {
-                    self.picks[aim as usize] = (rank, index);
-                }
-            };
-            offer(Aim::Unpacked, unpacked, 0);
-            offer(Aim::Regions, regions, byte(regions));
+            self.offer(Aim::Unpacked, unpacked, (rank, index));
+            self.offer(Aim::Regions, regions, (byte(regions) << 48 | rank, index));
             if regions <= 0 && unpacked <= 0 {
-                offer(Aim::Blocked, blocked, 0);
-                offer(Aim::Urgency, urgency, 0);
-                offer(Aim::Narrows, narrows, byte(narrows));
+                self.offer(Aim::Blocked, blocked, (rank, index));
+                self.offer(Aim::Urgency, urgency, (rank, index));
+                self.offer(Aim::Narrows, narrows, (byte(narrows) << 48 | rank, index));
             }
             best = if rank < best.0 { (rank, index) } else { best };
-            (can_pack, can_arrive) = (can_pack || unpacked < 0, can_arrive || distance(to) == 0);
+            (can_pack, can_arrive) = (can_pack || unpacked < 0, can_arrive || now.distance == 0);
             let own = !holds[usize::from(from)]
                 && floor.places[usize::from(from)].distance(floor.places[usize::from(to)]) == 1;
             let cost = costs::PACKING[if unpacked < 0 { usize::from(regions > 0) } else { bucket(unpacked, 2) }]
@@ -182,7 +185,7 @@ impl Advice {
                 } else {
                     bucket(nearer, 1) + usize::from(nearer > 3) + usize::from(nearer >= -3)
                 }]
-                + costs::ON_TARGET[2 * usize::from(distance(to) == 0) + usize::from(distance(from) == 0)]
+                + costs::ON_TARGET[2 * usize::from(now.distance == 0) + usize::from(was.distance == 0)]
                 + costs::ONWARD[usize::from(ONES[usize::from(outcome.onward % 16)])];
             self.hauls.push((cost + self.whims[usize::from(to)], outcome.haul));
         }

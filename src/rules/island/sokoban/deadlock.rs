@@ -12,20 +12,20 @@ const MOST_REACHES: usize = 16 << 20;
 pub struct Deadlocks {
     way: Way,
     /// By cell: the fewest moves to any target, and whether there is a way at all.
-    pub nearest: Vec<u16>,
-    pub live: Vec<bool>,
+    pub nearest: Box<[u16]>,
+    pub live: Box<[bool]>,
     /// By set of frozen boxes: the targets that a box on each cell can still get to.
-    reaches: Table<Vec<Targets>>,
+    reaches: Table<Box<[Targets]>>,
     corrals: Corrals,
     /// The boxes that can never move, and by cell whether it has one or is a wall.
     frozen: Vec<Cell>,
-    fixed: Vec<bool>,
+    fixed: Box<[bool]>,
 }
 
 impl Deadlocks {
     pub fn new(floor: &Floor, way: Way) -> Deadlocks {
         let nearest = floor.distances(floor.ends(way).1, way, WALL);
-        let (live, fixed) = (nearest.iter().map(|&distance| distance != FAR).collect(), vec![false; floor.cells()]);
+        let (live, fixed) = (nearest.iter().map(|&distance| distance != FAR).collect(), floor.by_cell(false));
         Deadlocks {
             way,
             nearest,
@@ -79,7 +79,7 @@ impl Deadlocks {
             self.reaches.clear();
         }
         let reach = self.reaches.entry(floor.hash(&self.frozen, WALL)).or_insert_with(|| {
-            let mut reach = vec![0; floor.cells()];
+            let mut reach = floor.by_cell(0);
             let blocked = |cell: Cell| self.fixed[usize::from(cell)];
             let mut queue: Vec<Cell> = targets.iter().copied().filter(|&target| !blocked(target)).collect();
             targets.iter().enumerate().for_each(|(index, &target)| reach[usize::from(target)] = 1 << index);

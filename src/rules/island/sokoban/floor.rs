@@ -30,20 +30,20 @@ impl Way {
 
 pub struct Floor {
     /// By cell and index in `Dir::ALL`, in which `3 - side` is the opposite of `side`.
-    pub next: Vec<[Cell; 4]>,
-    pub places: Vec<Pos>,
+    pub next: Box<[[Cell; 4]]>,
+    pub places: Box<[Pos]>,
     /// By cell: what is on each place of `RING`. By thing: the mask of the walls there.
-    pub rings: Vec<[Thing; 8]>,
-    pub masks: Vec<u8>,
+    pub rings: Box<[[Thing; 8]]>,
+    pub masks: Box<[u8]>,
     pub tiles: Tiles,
     /// By cell: its region while there are no boxes.
-    pub empty: Vec<u16>,
+    pub empty: Box<[u16]>,
     /// Random numbers for hashing: one for a box on the cell, and one for the player.
-    keys: Vec<[u64; 2]>,
+    keys: Box<[[u64; 2]]>,
     pub boxes: Vec<Cell>,
     pub goals: Vec<Cell>,
-    pub is_goal: Vec<bool>,
-    pub is_floor: Vec<bool>,
+    pub is_goal: Box<[bool]>,
+    pub is_floor: Box<[bool]>,
     pub player: Cell,
 }
 
@@ -67,13 +67,13 @@ impl Floor {
         }
         let number = |at: Pos| numbers.get(at).copied().unwrap_or(WALL);
         let cells = || (1..places.len()).map(|cell| cell as Cell);
-        let is_goal: Vec<_> =
+        let is_goal: Box<[_]> =
             places.iter().enumerate().map(|(cell, &at)| cell > 0 && field.ground(at) == Role::Goal).collect();
         let boxes: Vec<_> = cells().filter(|&cell| field.chip(places[usize::from(cell)]).is_some()).collect();
         let goals: Vec<_> = cells().filter(|&cell| is_goal[usize::from(cell)]).collect();
         let outside_is_done = island.goals().iter().all(|&goal| number(goal) != WALL || field.chip(goal).is_some());
         let (mut rng, mut next) =
-            (Rng::new(0), places.iter().map(|&at| Dir::ALL.map(|dir| number(at + dir))).collect::<Vec<_>>());
+            (Rng::new(0), places.iter().map(|&at| Dir::ALL.map(|dir| number(at + dir))).collect::<Box<[_]>>());
         next[0] = [WALL; 4];
         let keys = places.iter().map(|_| [rng.bits(), rng.bits()]).collect();
         let ((rings, masks), is_floor) =
@@ -81,7 +81,7 @@ impl Floor {
         let (tiles, empty) = (Tiles::new(&places), (0..places.len()).map(|cell| u16::from(cell > 0)).collect());
         (island.exits().is_empty() && outside_is_done && boxes.len() == goals.len()).then_some(Floor {
             next,
-            places,
+            places: places.into(),
             rings,
             masks,
             tiles,
@@ -97,6 +97,11 @@ impl Floor {
 
     pub fn cells(&self) -> usize {
         self.next.len()
+    }
+
+    /// A value for each cell. Built for size, a look into a `Vec` is a call, and into a slice is not.
+    pub fn by_cell<T: Clone>(&self, value: T) -> Box<[T]> {
+        vec![value; self.cells()].into()
     }
 
     pub fn are_goals(&self, cells: &[Cell]) -> bool {
@@ -119,8 +124,8 @@ impl Floor {
 
     /// The fewest moves that take a lone box from each cell to one of `targets`, round a cell
     /// that is `blocked`. The player is taken to be wherever is needed, so it is never too high.
-    pub fn distances(&self, targets: &[Cell], way: Way, blocked: Cell) -> Vec<u16> {
-        let (mut distances, mut queue) = (vec![FAR; self.cells()], targets.to_vec());
+    pub fn distances(&self, targets: &[Cell], way: Way, blocked: Cell) -> Box<[u16]> {
+        let (mut distances, mut queue) = (self.by_cell(FAR), targets.to_vec());
         queue.retain(|&target| target != blocked);
         queue.iter().for_each(|&target| distances[usize::from(target)] = 0);
         for index in 0.. {
@@ -143,7 +148,7 @@ impl Floor {
     }
 }
 
-fn find_rings(numbers: &Grid<Cell>, places: &[Pos]) -> (Vec<[Thing; 8]>, Vec<u8>) {
+fn find_rings(numbers: &Grid<Cell>, places: &[Pos]) -> (Box<[[Thing; 8]]>, Box<[u8]>) {
     // A border makes all that is beyond the map's edge one mass.
     let shift = |at: Pos, by: Pos| pos(at.x + by.x, at.y + by.y);
     let number = |at: Pos| numbers.get(shift(at, pos(-1, -1))).map_or(0, |&cell| Thing::from(cell));
@@ -159,7 +164,7 @@ fn find_rings(numbers: &Grid<Cell>, places: &[Pos]) -> (Vec<[Thing; 8]>, Vec<u8>
         things[start]
     };
     let ring = |&at: &Pos| RING.map(|by| thing_at(shift(shift(at, pos(1, 1)), by)));
-    let rings: Vec<_> = [[0; 8]].into_iter().chain(places[1..].iter().map(ring)).collect();
+    let rings: Box<[_]> = [[0; 8]].into_iter().chain(places[1..].iter().map(ring)).collect();
     let mask = |ring: &[Thing; 8]| {
         ring.iter().rev().fold(0, |mask, &thing| mask << 1 | u8::from(thing as usize >= places.len()))
     };

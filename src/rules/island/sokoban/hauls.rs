@@ -7,6 +7,9 @@ use super::floor::{Cell, Floor, Thing, WALL, Way};
 use super::position::{Haul, Position};
 use super::ring::{RINGS, Ring};
 
+/// By set of sides: the set of those opposite.
+const OPPOSITES: [u8; 16] = [0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15];
+
 /// A haul with what it leaves.
 #[derive(Clone, Copy, Default)]
 pub struct Outcome {
@@ -27,27 +30,20 @@ pub struct Hauls {
     /// The box where it stands, and then its hauls, shortest first.
     outcomes: Vec<Outcome>,
     /// By thing: the mask of its ring.
-    masks: Vec<u8>,
+    masks: Box<[u8]>,
     /// The boxes and walls that touch, and by thing, one that is nearer the head of its clump.
     touching: Vec<(Thing, Thing)>,
-    leaders: Vec<Thing>,
+    leaders: Box<[Thing]>,
     /// The box that the clumps were joined without, once they have been.
     without: Option<Cell>,
     /// By cell: the sides on which the player has been with the box there.
-    seen: Vec<u8>,
+    seen: Box<[u8]>,
 }
 
 impl Hauls {
     pub fn new(floor: &Floor) -> Hauls {
         let (masks, leaders) = (floor.masks.clone(), (0..floor.masks.len() as Thing).collect());
-        Hauls {
-            outcomes: Vec::new(),
-            masks,
-            touching: Vec::new(),
-            leaders,
-            without: None,
-            seen: vec![0; floor.cells()],
-        }
+        Hauls { outcomes: Vec::new(), masks, touching: Vec::new(), leaders, without: None, seen: floor.by_cell(0) }
     }
 
     /// Gets ready for the boxes of a position.
@@ -131,7 +127,7 @@ impl Hauls {
     #[inline(always)]
     fn toggle(&mut self, floor: &Floor, cell: Cell) {
         let mut bit = 16_u8;
-        for near in floor.rings[usize::from(cell)] {
+        for &near in &floor.rings[usize::from(cell)] {
             self.masks[near as usize] ^= bit;
             bit = bit.rotate_left(1);
         }
@@ -146,16 +142,17 @@ impl Hauls {
     #[inline(always)]
     fn moves(&self, floor: &Floor, way: Way, cell: Cell, live: &[bool]) -> u8 {
         let [down, left, right, up] = floor.next[usize::from(cell)];
-        let alive = |cell: Cell| u8::from(live[usize::from(cell)]);
+        let live = u8::from(live[usize::from(down)])
+            | u8::from(live[usize::from(left)]) << 1
+            | u8::from(live[usize::from(right)]) << 2
+            | u8::from(live[usize::from(up)]) << 3;
         if way == Way::Push {
-            let open = self.ring(cell).open;
-            open >> 3 & alive(up)
-                | open >> 1 & alive(right) << 1
-                | open << 1 & alive(left) << 2
-                | open << 3 & alive(down) << 3
+            OPPOSITES[usize::from(live & self.ring(cell).open) % 16]
         } else {
-            let back = |cell: Cell, side: u8| self.ring(cell).open & alive(cell) << side;
-            back(down, 0) | back(left, 1) | back(right, 2) | back(up, 3)
+            live & (self.ring(down).open & 1
+                | self.ring(left).open & 2
+                | self.ring(right).open & 4
+                | self.ring(up).open & 8)
         }
     }
 
@@ -191,8 +188,11 @@ impl Hauls {
     #[inline(always)]
     fn cut(&self, floor: &Floor, cell: Cell, side: usize) -> (u8, u16) {
         let ring = self.ring(cell);
+        if ring.runs < 2 {
+            return (ring.open, 1);
+        }
         let (mut sides, mut parts, mut clumps) = (ring.open, 1, [0; 4]);
-        for last in 0..if ring.runs > 1 { usize::from(ring.runs) } else { 0 } {
+        for last in 0..usize::from(ring.runs) {
             clumps[last] = self.clump(floor.rings[usize::from(cell)][usize::from(ring.ends[last] % 8)]);
             let mut between = 0;
             for first in (0..last).rev() {

@@ -11,7 +11,7 @@ const MOST_FOR_BLOCKING: usize = 600;
 pub struct Stage {
     /// Every cell that has a box when this stage is done, as a list and by cell.
     cells: Vec<Cell>,
-    pub holds: Vec<bool>,
+    pub holds: Box<[bool]>,
     /// How many hauls the later stages take.
     later: usize,
 }
@@ -19,12 +19,12 @@ pub struct Stage {
 pub struct Plan {
     pub stages: Vec<Stage>,
     /// By cell: whether any stage holds it.
-    pub is_planned: Vec<bool>,
+    pub is_planned: Box<[bool]>,
     /// Each place that a box is brought to from outside, with how many stages follow its own.
     arrivals: Vec<(Cell, usize)>,
     /// By cell: the arrivals that a box there could make, and how many it could not.
-    supplies: Vec<Targets>,
-    pub urgency: Vec<u8>,
+    supplies: Box<[Targets]>,
+    pub urgency: Box<[u8]>,
     /// By cell: the cells on which a box would keep one here from every target.
     pub blockers: Vec<Vec<Cell>>,
 }
@@ -32,19 +32,12 @@ pub struct Plan {
 impl Plan {
     pub fn new(floor: &Floor) -> Plan {
         let (stages, arrivals, urgency, blockers) = Default::default();
-        Plan {
-            stages,
-            is_planned: vec![false; floor.cells()],
-            arrivals,
-            supplies: vec![0; floor.cells()],
-            urgency,
-            blockers,
-        }
+        Plan { stages, is_planned: floor.by_cell(false), arrivals, supplies: floor.by_cell(0), urgency, blockers }
     }
 
     /// Puts a stage before all the others.
     pub fn add_stage(&mut self, cells: Vec<Cell>) {
-        let mut holds = vec![false; self.is_planned.len()];
+        let mut holds = Box::<[bool]>::from(vec![false; self.is_planned.len()]);
         for &cell in &cells {
             (holds[usize::from(cell)], self.is_planned[usize::from(cell)]) = (true, true);
         }

@@ -27,7 +27,7 @@ pub struct Planner {
     full: Vec<Cell>,
     player: Cell,
     /// By cell: how far a box is from one of the starts that are not targets, which are its ways out.
-    distances: Vec<u16>,
+    distances: Box<[u16]>,
     /// How many of those a box must be able to reach. A plan that leans on one odd box is easily
     /// spoilt, so one is enough only when no better plan is found.
     wanted: usize,

@@ -18,20 +18,19 @@ pub struct Haul {
 
 pub struct Position {
     pub boxes: Vec<Cell>,
-    pub has_box: Vec<bool>,
-    pub region: Vec<u16>,
+    pub has_box: Box<[bool]>,
+    pub region: Box<[u16]>,
     pub regions: u16,
     /// The first cell that the player reaches, which stands for them all.
     pub player: Cell,
     /// By tile: the free cells whose region is still to be found.
-    unseen: Vec<u64>,
+    unseen: Box<[u64]>,
     stack: Vec<(usize, u64)>,
 }
 
 impl Position {
     pub fn new(floor: &Floor) -> Position {
-        let (has_box, region, unseen) =
-            (vec![false; floor.cells()], vec![SOLID; floor.cells()], floor.tiles.floor.clone());
+        let (has_box, region, unseen) = (floor.by_cell(false), floor.by_cell(SOLID), floor.tiles.floor.clone());
         Position { boxes: Vec::new(), has_box, region, regions: 0, player: WALL, unseen, stack: Vec::new() }
     }
 

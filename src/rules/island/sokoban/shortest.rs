@@ -14,7 +14,7 @@ const HASTE: (usize, usize) = (13, 10);
 pub struct Shortest {
     pub tree: Tree,
     /// By goal and cell.
-    distances: Vec<Vec<u16>>,
+    distances: Box<[Box<[u16]>]>,
     /// Pushes that are waiting, by their bound on the whole solution, each with the pushes before it.
     queues: Vec<Vec<(NodeId, Option<Haul>, u16)>>,
     bound: usize,

@@ -9,10 +9,10 @@ const RIGHT_EDGE: u64 = LEFT_EDGE << 7;
 pub struct Tiles {
     /// How many tiles make a row. Empty ones lie all round, so that every tile of floor has four neighbours.
     across: usize,
-    pub floor: Vec<u64>,
+    pub floor: Box<[u64]>,
     /// By cell: its tile times 64 plus its bit, and the other way round.
-    spots: Vec<u32>,
-    cells: Vec<Cell>,
+    spots: Box<[u32]>,
+    cells: Box<[Cell]>,
 }
 
 impl Tiles {
@@ -22,12 +22,16 @@ impl Tiles {
         let (first, last) = (corner(i32::min), corner(i32::max));
         let (across, down) = ((last.x - first.x) / 8 + 2, (last.y - first.y) / 8 + 3);
         let count = (across * down) as usize;
-        let mut tiles =
-            Tiles { across: across as usize, floor: vec![0; count], spots: vec![0], cells: vec![WALL; 64 * count] };
+        let mut tiles = Tiles {
+            across: across as usize,
+            floor: vec![0; count].into(),
+            spots: vec![0; places.len()].into(),
+            cells: vec![WALL; 64 * count].into(),
+        };
         for (cell, at) in (1..).zip(&places[1..]) {
             let (x, y) = (at.x - first.x, at.y - first.y);
             let spot = (((y / 8 + 1) * across + x / 8) * 64 + y % 8 * 8 + x % 8) as usize;
-            tiles.spots.push(spot as u32);
+            tiles.spots[usize::from(cell)] = spot as u32;
             tiles.cells[spot] = cell;
             tiles.floor[spot / 64] |= 1 << (spot % 64);
         }
