@@ -3,10 +3,12 @@
 
 use gridcade::kit::input::{Event, Key, Pointer};
 use gridcade::kit::prelude::*;
+use gridcade::kit::shelf::Shelf;
 use gridcade::kit::store::Store;
 use gridcade::platform::{Arrival, Storage};
 use gridcade::rules::daily::Daily;
 use gridcade::rules::history::Game;
+use gridcade::rules::island::solver::Hint;
 use gridcade::rules::rng::Rng;
 use gridcade::rules::tactics::opponent::{Wits, next_orders};
 use gridcade::rules::tactics::range::Range;
@@ -76,6 +78,13 @@ fn main() {
         milliseconds(|| while !daily.advance() {})
     };
     println!("daily\t{}", (0..10).map(&mut daily).fold(0.0, f64::max));
+
+    let shelf = Shelf::built_in();
+    let hint = |index| {
+        let mut hint = Hint::new(&History::new(shelf.island(index).expect("a sound level")), Vec::new());
+        milliseconds(|| while hint.advance().is_none() {})
+    };
+    println!("hint\t{}", (0..shelf.count()).map(hint).fold(0.0, f64::max));
 
     for game in Title::ALL {
         let mut stage = stage(folder, seed);

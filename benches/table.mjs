@@ -155,6 +155,7 @@ const PARTS = {
     const [short, long] = [`${work}/short.mp4`, `${work}/long.mp4`];
     await run("ffmpeg", "-y", "-f", "lavfi", "-i", "testsrc2=size=1920x1080:rate=30:duration=6", "-pix_fmt", "yuv420p", short);
     await run("ffmpeg", "-y", "-stream_loop", "299", "-i", short, "-c", "copy", long);
+    await run("sync", long);
     for (const [name, clip] of [["6 seconds", short], ["30 minutes", long]]) {
       forget();
       const [began, window] = [performance.now(), await start([game, clip])];
@@ -165,6 +166,7 @@ const PARTS = {
       await window.stop();
     }
     rmSync(long);
+    row("1080p30 H.264, frames decoded a second", Number((await run(`${target}/release/examples/playback`, short)).printed[0].fields[0]), { goal: 30, more: true });
   },
 
   async tiled() {
@@ -184,6 +186,7 @@ const PARTS = {
     assert.equal(ours.range[1], cells);
     row("Move range, move 8, µs", ours.range[0], { goal: peer / 2, peer, by: "pathfinding" });
     row("Opponent's worst turn, 20 units on 32×32, ms", ours.turn[0], { goal: 100 });
+    row("A built-in level's hint, worst, ms", ours.hint[0], { goal: 200 });
     row("Making a day's three, worst of 10, ms", ours.daily[0], { goal: 1000 });
     for (const name of ["Island", "Slide", "Tactics", "Builder", "Pong"]) row(`${name}'s worst update, ms`, ours[`update ${name}`][0], { goal: 16 });
     row("Worst stroke and its save on a 1024² map, ms", ours.stroke[0], { goal: 16 });
@@ -261,23 +264,25 @@ const PARTS = {
     row("Memory in six hours of random input, MiB", long.megabytes, { peer: short.megabytes, by: "at a tenth of the time" });
   },
 
-  // Each launch walks the hero to and fro, and is killed while the keys are still coming.
+  // Each launch walks the hero to and fro, and is killed about when the last move is being saved.
   async kills() {
     forget();
     const saves = `${env.XDG_DATA_HOME}/gridcade`;
-    let [damaged, moves] = [0, 0];
+    let [damaged, moves, cut] = [0, 0, 0];
     for (let count = 0; count < 200; count++) {
-      const window = await start([game, `${work}/room.xsb`]);
-      const typed = once(spawn("xdotool", ["key", "--delay", "4", "--repeat", "20", "Up", "Down"]), "close");
-      await sleep(60 + below(80));
-      await Promise.all([window.stop(), typed]);
+      const [window, made] = [await start([game, `${work}/room.xsb`]), 3 + below(4)];
+      const keys = Array.from({ length: made }, (_, index) => ["Up", "Down"][(moves + index) % 2]);
+      xdotool(`sleep 0.3 ${keys.map((key) => `key --delay 0 ${key}`).join(" sleep 0.06 ")}`);
+      await sleep(below(25));
+      await window.stop();
       const names = readdirSync(saves).filter((name) => /^(island|aside)\./.test(name) && !name.includes(".text."));
       const now = Math.max(0, ...names.map((name) => JSON.parse(text(`${saves}/${name}`).replace(/^.*\n/, "")).done ?? 0));
-      damaged += Number(now < moves || names.some((name) => name.startsWith("aside")));
+      damaged += Number(now < moves + made - 1 || names.some((name) => name.startsWith("aside")));
+      cut += Number(now < moves + made);
       moves = now;
     }
-    assert(moves > 200, `only ${moves} moves were saved`);
-    row("Saves damaged or set back by 200 kills", damaged, { goal: 0 });
+    assert(cut > 0 && cut < 200, `${cut} of the kills came before the last save`);
+    row("Of 200 kills, those that lose more than the move in flight", damaged, { goal: 0 });
   },
 };
 

@@ -10,6 +10,8 @@ use std::{fs, thread};
 /// Rewritten with every change, so that another window can tell that there was one.
 const STAMP: &str = ".stamp";
 
+const DRAFT: &str = ".draft-";
+
 /// New content for a key, or none to remove it.
 type Change = Option<Arc<[u8]>>;
 
@@ -64,7 +66,11 @@ impl Storage {
         let (wake, _) = self.writer.get_or_insert_with(|| {
             let (wake, woken) = mpsc::channel();
             let (folder, shared) = (self.folder.clone(), self.shared.clone());
-            (wake, thread::spawn(move || woken.iter().for_each(|()| write_pending(&folder, &shared))))
+            let writer = thread::spawn(move || {
+                sweep_drafts(&folder);
+                woken.iter().for_each(|()| write_pending(&folder, &shared));
+            });
+            (wake, writer)
         });
         let _ = wake.send(());
     }
@@ -133,9 +139,19 @@ pub fn write_files(path: &Path, files: &[(String, Vec<u8>)]) -> io::Result<()> {
 
 /// Writes beside `path` and then renames, so that a crash or a full disk leaves the old file whole.
 fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let draft = path.with_file_name(format!(".draft-{}", unique_name()));
+    let draft = path.with_file_name(format!("{DRAFT}{}", unique_name()));
     let written = fs::File::create(&draft).and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_data()));
     written.and_then(|()| fs::rename(&draft, path)).inspect_err(|_| drop(fs::remove_file(&draft)))
+}
+
+/// Removes the drafts that a kill left behind. A new one may be another window's.
+fn sweep_drafts(folder: &Path) {
+    for file in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let age = || file.metadata().ok()?.modified().ok()?.elapsed().ok();
+        if file.file_name().to_string_lossy().starts_with(DRAFT) && age().is_some_and(|age| age.as_secs() > 3600) {
+            let _ = fs::remove_file(file.path());
+        }
+    }
 }
 
 fn unique_name() -> String {

@@ -16,9 +16,11 @@ const HDR_WHITE: f32 = 203.0;
 const KNEE: f32 = 0.6;
 const BT2020_TO_BT709: [[f32; 3]; 3] =
     [[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]];
-/// The tone table covers light up to this many times white, in `TONE_STEPS` steps of its square root.
-const TONE_TOP: f32 = 16.0;
-const TONE_STEPS: usize = 4096;
+/// The tone table goes by the top half of a float's bits, from this much light up to 16 times white.
+const DIMMEST: i32 = (1e-6_f32.to_bits() >> 16) as i32;
+const TONE_STEPS: usize = (16_f32.to_bits() >> 16) as usize - DIMMEST as usize;
+/// A level before it is clamped is an index below this. The top quarter stands for those under 0.
+const LEVELS: usize = 8192;
 
 /// What a stream says of its colours.
 #[derive(Clone, Copy, Default)]
@@ -42,27 +44,6 @@ pub struct Planes<'a> {
     pub depth: u8,
     /// Rows of luma to one of chroma. Chroma always has half the columns.
     pub chroma_rows: usize,
-}
-
-impl Samples<'_> {
-    /// Fills `out` with every `step`th sample from `start`.
-    fn gather(self, start: usize, step: usize, out: &mut [f32]) {
-        fn copy<T>(samples: &[T], step: usize, out: &mut [f32], value: impl Fn(&T) -> f32) {
-            // A step that is known to be 1 lets the compiler vectorise the common case.
-            if step == 1 {
-                out.iter_mut().zip(samples).for_each(|(out, sample)| *out = value(sample));
-            } else {
-                out.iter_mut().zip(samples.iter().step_by(step)).for_each(|(out, sample)| *out = value(sample));
-            }
-        }
-        match self {
-            Samples::Bytes(bytes) => copy(&bytes[start..], step, out, |&byte| byte.into()),
-            Samples::BytePairs(bytes) => {
-                copy(&bytes.as_chunks().0[start..], step, out, |&pair| u16::from_le_bytes(pair).into())
-            }
-            Samples::Words(words) => copy(&words[start..], step, out, |&word| word.into()),
-        }
-    }
 }
 
 /// Returns the size, which is halved until it fits `MAX_SHOWN`, and the pixels.
@@ -89,49 +70,100 @@ pub fn to_rgba(frame: &Planes, colours: Colours) -> ([u16; 2], Vec<u8>) {
     let (black, luma_range, chroma_range) = if colours.full_range { (0.0, 255.0, 255.0) } else { (16.0, 219.0, 224.0) };
     let (luma_gain, chroma_gain) = (top / (luma_range * unit), top / (chroma_range * unit));
     let (cr_red, cb_blue) = (2.0 * (1.0 - red) * chroma_gain, 2.0 * (1.0 - blue) * chroma_gain);
-    let (cr_green, cb_green) = (cr_red * red / (1.0 - red - blue), cb_blue * blue / (1.0 - red - blue));
-    let levels = |y: f32, cb: f32, cr: f32| {
-        let (y, cb, cr) = ((y - black * unit) * luma_gain, cb - 128.0 * unit, cr - 128.0 * unit);
-        [y + cr_red * cr, y - cr_green * cr - cb_green * cb, y + cb_blue * cb].map(|level| round(level, top))
+    let (cr_green, cb_green) = (-cr_red * red / (1.0 - red - blue), -cb_blue * blue / (1.0 - red - blue));
+    let shift = frame.depth.saturating_sub(10);
+    let table = |zero: f32, gain: f32| {
+        std::array::from_fn(|value| (((value << shift) as f32 - zero * unit) * gain).round() as i16)
     };
+    let chroma = [cr_red, cr_green, cb_green, cb_blue].map(|gain| table(128.0, gain));
+    let matrix = Matrix { luma: table(black, luma_gain), chroma, shift };
+    let clamped = |level: usize| if level < LEVELS / 4 * 3 { level.min(top as usize) } else { 0 };
+    let mut pixels = vec![[0; 4]; width * height];
+    if let Some(light) = light {
+        let (light, tones): ([f32; LEVELS], _) = (std::array::from_fn(|level| light[clamped(level)]), &*TONES);
+        matrix.paint(frame, step, &mut pixels, |r, g, b| tone_map([light[r], light[g], light[b]], tones));
+    } else {
+        let bytes: [u8; LEVELS] = std::array::from_fn(|level| clamped(level) as u8);
+        matrix.paint(frame, step, &mut pixels, |r, g, b| [bytes[r], bytes[g], bytes[b], 255]);
+    }
+    ([width as u16, height as u16], pixels.into_flattened())
+}
 
-    let mut rgba = vec![0; width * height * 4];
-    let [mut ys, mut cbs, mut crs, mut half] = [width, width, width, width.div_ceil(2)].map(|length| vec![0.0; length]);
-    for (row, out) in rgba.chunks_exact_mut(width * 4).enumerate() {
-        let [(luma, stride), chroma @ ..] = frame.planes;
-        luma.gather(row * step * stride, step, &mut ys);
-        for ((samples, stride), out) in chroma.into_iter().zip([&mut cbs, &mut crs]) {
-            let start = row * step / frame.chroma_rows * stride;
-            if step > 1 {
-                samples.gather(start, step / 2, out);
-            } else if row % frame.chroma_rows == 0 {
-                samples.gather(start, 1, &mut half);
-                out.as_chunks_mut().0.iter_mut().zip(&half).for_each(|(pair, &sample)| *pair = [sample; 2]);
+/// What each sample adds to the levels. Tables serve here because a build for size uses no vector instructions.
+struct Matrix {
+    luma: [i16; 1024],
+    /// Cr to red, Cr to green, Cb to green and Cb to blue.
+    chroma: [[i16; 1024]; 4],
+    /// Brings a deeper sample down to ten bits.
+    shift: u8,
+}
+
+impl Matrix {
+    /// Paints every `step`th sample of every `step`th row, in the `colour` of its three levels.
+    fn paint(
+        &self,
+        frame: &Planes,
+        step: usize,
+        pixels: &mut [[u8; 4]],
+        colour: impl Fn(usize, usize, usize) -> [u8; 4],
+    ) {
+        let width = (frame.size[0] / step).max(1);
+        // At full size, two pixels share their chroma.
+        let (sharing, mut rows) = (if step == 1 { 2 } else { 1 }, [0; 3].map(|_| vec![0; width + 1]));
+        for (y, out) in pixels.chunks_exact_mut(width).enumerate() {
+            let [(luma, stride), chroma @ ..] = frame.planes;
+            luma.gather(y * step * stride, step, self.shift, &mut rows[0][..width]);
+            for ((samples, stride), row) in chroma.into_iter().zip(&mut rows[1..]) {
+                let start = y * step / frame.chroma_rows * stride;
+                if step > 1 || y % frame.chroma_rows == 0 {
+                    samples.gather(start, step.div_ceil(2), self.shift, &mut row[..width.div_ceil(sharing)]);
+                }
+            }
+            let (ys, cbs, crs) = (&rows[0][..], &rows[1][..], &rows[2][..]);
+            for (index, (&cb, &cr)) in cbs.iter().zip(crs).take(width.div_ceil(sharing)).enumerate() {
+                let (cb, cr, x) = (usize::from(cb % 1024), usize::from(cr % 1024), index * sharing);
+                let (r, g, b) =
+                    (self.chroma[0][cr], self.chroma[1][cr].wrapping_add(self.chroma[2][cb]), self.chroma[3][cb]);
+                let level = |luma: i16, chroma: i16| luma.wrapping_add(chroma) as usize % LEVELS;
+                let (first, second) = (self.luma[usize::from(ys[x] % 1024)], self.luma[usize::from(ys[x + 1] % 1024)]);
+                out[x] = colour(level(first, r), level(first, g), level(first, b));
+                if sharing == 2 && x + 1 < width {
+                    out[x + 1] = colour(level(second, r), level(second, g), level(second, b));
+                }
             }
         }
-        let pixels = out.as_chunks_mut().0.iter_mut().zip(ys.iter().zip(cbs.iter().zip(&crs)));
-        let pack = |[r, g, b]: [u32; 3]| (r | g << 8 | b << 16 | 0xff << 24).to_le_bytes();
-        if let Some(light) = light {
-            let tones = &*TONES;
-            pixels.for_each(|(out, (&y, (&cb, &cr)))| *out = pack(tone_map(levels(y, cb, cr), light, tones)));
-        } else {
-            pixels.for_each(|(out, (&y, (&cb, &cr)))| *out = pack(levels(y, cb, cr)));
+    }
+}
+
+impl Samples<'_> {
+    /// Fills `out` with every `step`th sample from `start`.
+    fn gather(self, start: usize, step: usize, shift: u8, out: &mut [u16]) {
+        fn copy<T>(samples: &[T], step: usize, out: &mut [u16], value: impl Fn(&T) -> u16) {
+            if step == 1 {
+                out.iter_mut().zip(samples).for_each(|(out, sample)| *out = value(sample));
+            } else {
+                out.iter_mut().zip(samples.iter().step_by(step)).for_each(|(out, sample)| *out = value(sample));
+            }
+        }
+        match self {
+            Samples::Bytes(bytes) => copy(&bytes[start..], step, out, |&byte| byte.into()),
+            Samples::BytePairs(bytes) => {
+                copy(&bytes.as_chunks().0[start..], step, out, |&pair| u16::from_le_bytes(pair) >> shift)
+            }
+            Samples::Words(words) => copy(&words[start..], step, out, |&word| word >> shift),
         }
     }
-    ([width as u16, height as u16], rgba)
 }
 
-/// Clamps and rounds. Adding 2^23 leaves the whole number in the low bits, and unlike `as` vectorises.
-fn round(level: f32, top: f32) -> u32 {
-    (level.clamp(0.0, top) + 8_388_608.0).to_bits() & 0xffff
-}
-
-fn tone_map(levels: [u32; 3], light: &[f32; 1024], tones: &[u8; TONE_STEPS]) -> [u32; 3] {
-    let [r, g, b] = levels.map(|level| light[level as usize % 1024]);
-    BT2020_TO_BT709.map(|row| {
-        let share = (row[0] * r + row[1] * g + row[2] * b).max(0.0) / TONE_TOP;
-        tones[round(share.sqrt() * TONE_STEPS as f32, TONE_STEPS as f32 - 1.0) as usize % TONE_STEPS].into()
-    })
+#[inline(always)]
+fn tone_map([r, g, b]: [f32; 3], tones: &[u8; TONE_STEPS]) -> [u8; 4] {
+    #[inline(always)]
+    fn tone(light: f32, tones: &[u8; TONE_STEPS]) -> u8 {
+        tones[((light.to_bits() as i32 >> 16) - DIMMEST).clamp(0, TONE_STEPS as i32 - 1) as usize]
+    }
+    let [red, green, blue] = BT2020_TO_BT709;
+    let mix = |row: [f32; 3]| row[0] * r + row[1] * g + row[2] * b;
+    [tone(mix(red), tones), tone(mix(green), tones), tone(mix(blue), tones), 255]
 }
 
 /// The light of each 10-bit level, as a share of white, by the curves of ITU-R BT.2100.
@@ -156,7 +188,7 @@ static HLG_LIGHT: LazyLock<[f32; 1024]> = LazyLock::new(|| {
 
 static TONES: LazyLock<[u8; TONE_STEPS]> = LazyLock::new(|| {
     std::array::from_fn(|step| {
-        let light = (step as f32 / TONE_STEPS as f32).powi(2) * TONE_TOP;
+        let light = f32::from_bits((step as u32 + DIMMEST as u32) << 16);
         let over = (light - KNEE).max(0.0);
         let eased = light - over + over / (1.0 + over / (1.0 - KNEE));
         (eased.powf(1.0 / 2.4) * 255.0).round() as u8
