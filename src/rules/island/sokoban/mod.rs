@@ -75,6 +75,7 @@ struct Meeting {
 }
 
 enum Phase {
+    TooLarge,
     Shortest(Shortest),
     Meeting(Box<Meeting>),
     Shorten(Shorten),
@@ -94,8 +95,11 @@ impl Sokoban {
         let floor = Floor::of(island).filter(|floor| !floor.boxes.is_empty())?;
         let deadlocks = [Way::Push, Way::Pull].map(|way| Deadlocks::new(&floor, way));
         let mut bench = Bench { position: Position::new(&floor), hauls: Hauls::new(&floor), deadlocks, work: 0 };
-        let small = floor.boxes.len() <= MOST_BOXES;
-        let phase = if small { Phase::Shortest(Shortest::new(&floor)) } else { Meeting::begin(&floor, &mut bench) };
+        let phase = match floor.boxes.len() {
+            boxes if boxes * floor.cells() > LARGEST => Phase::TooLarge,
+            ..=MOST_BOXES => Phase::Shortest(Shortest::new(&floor)),
+            _ => Meeting::begin(&floor, &mut bench),
+        };
         Some(Sokoban { start: island.clone(), floor, bench, phase, steps: 0 })
     }
 
@@ -107,10 +111,8 @@ impl Sokoban {
     pub fn advance(&mut self) -> Option<Outcome> {
         self.steps += 1;
         let (floor, bench) = (&self.floor, &mut self.bench);
-        if floor.boxes.len() * floor.cells() > LARGEST {
-            return Some(Outcome::GaveUp);
-        }
         let pushes = match &mut self.phase {
+            Phase::TooLarge => return Some(Outcome::GaveUp),
             Phase::Shortest(_) if self.steps > SHORTEST_WORK => {
                 self.phase = Meeting::begin(floor, bench);
                 return None;
