@@ -220,6 +220,10 @@ const PARTS = {
     row("The same, % over the fewest pushes", (sum(pushes) / sum(fewest.map((fields) => Number(fields[2]))) - 1) * 100, { goal: 5, peer: [5], by: "YASS" });
     row("XSokoban, levels solved at 1 s each", classic.solutions.length, { goal: 78, more: true, peer: [65], by: "Festival" });
     row("The same, MiB", classic.megabytes, { goal: 256 });
+    for (const name of ["SokEvo", "Zone_26", "YASGen"]) {
+      const { solutions, printed } = await solve(`${name}.sok`);
+      row(`${name}, to which nothing was fitted, solved of ${printed.length}`, solutions.length);
+    }
   },
 
   async browser() {
