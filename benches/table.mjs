@@ -105,7 +105,7 @@ const PARTS = {
 
   async window() {
     const launches = /** @type {number[][][]} */ ([[], []]);
-    for (let count = 0; count < 8; count++) {
+    for (let count = 0; count < 16; count++) {
       for (const [index, program] of [game, `${peers}/empty`].entries()) {
         const window = await start([program]);
         await sleep(1000);

@@ -6,6 +6,8 @@ use flate2::{Compression, write::DeflateEncoder};
 use std::{env, fs, io::Write, path::Path};
 
 const SPRITES: [&str; 6] = ["top", "iso", "units", "ui", "pong", "scenery"];
+/// The linker pads every number to five bytes unless it is asked not to, and growing the memory holds a frame.
+const WEB_LINKING: [&str; 3] = ["--compress-relocations", "--strip-debug", "--initial-heap=33554432"];
 
 fn main() {
     let out = &env::var_os("OUT_DIR").expect("cargo sets it");
@@ -18,10 +20,7 @@ fn main() {
     match (setting("CARGO_CFG_TARGET_OS").as_str(), setting("PROFILE") == "release") {
         ("windows", _) => windows_icon::link(out),
         ("linux", true) if stock_linker => drop_unwinding_tables(&out.join("small.ld")),
-        // WebAssembly's linker pads every number to five bytes unless it is asked not to.
-        ("unknown", true) => {
-            println!("cargo::rustc-link-arg-bins=--compress-relocations\ncargo::rustc-link-arg-bins=--strip-debug")
-        }
+        ("unknown", true) => WEB_LINKING.iter().for_each(|flag| println!("cargo::rustc-link-arg-bins={flag}")),
         _ => {}
     }
 }

@@ -172,10 +172,12 @@ impl Cx {
 
     /// Does steps of a long job for a part of this frame, and returns its result if it ends.
     pub fn slice<T>(&self, mut step: impl FnMut() -> Option<T>) -> Option<T> {
-        let end = self.slice_end();
+        let (end, mut now) = (self.slice_end(), platform::now());
         loop {
             let result = step();
-            if result.is_some() || platform::now() > end {
+            let before = std::mem::replace(&mut now, platform::now());
+            // It stops if another step as long as the last would not fit.
+            if result.is_some() || now + (now - before) > end {
                 return result;
             }
         }
