@@ -72,6 +72,7 @@ impl Floor {
         let boxes: Vec<_> = cells().filter(|&cell| field.chip(places[usize::from(cell)]).is_some()).collect();
         let goals: Vec<_> = cells().filter(|&cell| is_goal[usize::from(cell)]).collect();
         let outside_is_done = island.goals().iter().all(|&goal| number(goal) != WALL || field.chip(goal).is_some());
+        (island.exits().is_empty() && outside_is_done && boxes.len() == goals.len()).then_some(())?;
         let (mut rng, mut next) =
             (Rng::new(0), places.iter().map(|&at| Dir::ALL.map(|dir| number(at + dir))).collect::<Box<[_]>>());
         next[0] = [WALL; 4];
@@ -79,7 +80,7 @@ impl Floor {
         let ((rings, masks), is_floor) =
             (find_rings(&numbers, &places), (0..places.len()).map(|cell| cell > 0).collect());
         let (tiles, empty) = (Tiles::new(&places), (0..places.len()).map(|cell| u16::from(cell > 0)).collect());
-        (island.exits().is_empty() && outside_is_done && boxes.len() == goals.len()).then_some(Floor {
+        Some(Floor {
             next,
             places: places.into(),
             rings,

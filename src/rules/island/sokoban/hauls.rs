@@ -102,6 +102,12 @@ impl Hauls {
         self.toggle(floor, from);
     }
 
+    /// For a position of which only one box is asked about: its hauls over any floor.
+    pub fn find_only(&mut self, floor: &Floor, position: &Position, way: Way, from: Cell) {
+        self.survey(floor, position);
+        self.find(floor, position, way, from, &floor.is_floor);
+    }
+
     /// The box that was last asked about, where it stands.
     pub fn start(&self) -> &Outcome {
         &self.outcomes[0]

@@ -193,8 +193,7 @@ fn pushes_to(
     for (parent, haul) in tree.way_back(node) {
         tree.load(floor, parent, None, position);
         position.find_regions(floor);
-        hauls.survey(floor, position);
-        hauls.find(floor, position, way, haul.from, &floor.is_floor);
+        hauls.find_only(floor, position, way, haul.from);
         steps.extend(hauls.steps_back(haul));
     }
     match way {

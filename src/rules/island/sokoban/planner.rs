@@ -106,8 +106,7 @@ impl Planner {
             for (side, player) in floor.next[usize::from(cell)].into_iter().enumerate() {
                 if tried >> side & 1 == 0 && player != WALL && !left.contains(&player) {
                     position.set(floor, &boxes, player);
-                    hauls.survey(floor, position);
-                    hauls.find(floor, position, self.way.reversed(), cell, &floor.is_floor);
+                    hauls.find_only(floor, position, self.way.reversed(), cell);
                     sources.extend(hauls.found().iter().map(|outcome| outcome.haul.to));
                     tried |= hauls.start().sides;
                 }

@@ -10,7 +10,6 @@ const REACH: usize = 24;
 /// It stops once it has gone over this many cells.
 const MOST_WORK: usize = 4_000_000;
 
-#[derive(Clone)]
 struct Step {
     haul: Haul,
     pushes: usize,
@@ -83,7 +82,7 @@ impl Shorten {
         for haul in [early].into_iter().chain(between).chain([late]).filter(|haul| haul.from != haul.to) {
             (position.has_box[usize::from(haul.from)] && position.is_free(haul.to)).then_some(())?;
             self.work += floor.cells();
-            find(floor, position, hauls, haul);
+            hauls.find_only(floor, position, Way::Push, haul.from);
             let outcome =
                 hauls.like(haul).or_else(|| hauls.found().iter().find(|outcome| outcome.haul.to == haul.to))?;
             steps.push(steps.last().unwrap_or(start).then(floor, outcome.haul, outcome.length.into(), position));
@@ -98,7 +97,7 @@ impl Shorten {
         let mut pushes = Vec::new();
         for pair in self.steps.windows(2).rev() {
             position.set(floor, &pair[0].boxes, pair[0].player);
-            find(floor, position, hauls, pair[1].haul);
+            hauls.find_only(floor, position, Way::Push, pair[1].haul.from);
             pushes.extend(hauls.steps_back(pair[1].haul));
         }
         pushes.reverse();
@@ -113,9 +112,4 @@ impl Step {
         position.find_regions(floor);
         Step { haul, pushes, boxes: position.boxes.clone(), player: position.player }
     }
-}
-
-fn find(floor: &Floor, position: &mut Position, hauls: &mut Hauls, haul: Haul) {
-    hauls.survey(floor, position);
-    hauls.find(floor, position, Way::Push, haul.from, &floor.is_floor);
 }
