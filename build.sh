@@ -43,41 +43,6 @@ crate_folder() {
         sed -n "s|^\"manifest_path\":\"\(.*[/\\\\]$1-[0-9.]*\)[/\\\\]*Cargo.toml\"\$|\1|p" | head -n 1
 }
 
-as_data() {
-    printf 'data:%s;base64,' "$1"
-    base64 <"$2" | tr -d '\n'
-}
-
-build_web() {
-    local triple=wasm32-unknown-unknown out=dist/web wasm script release line
-    need_target "$triple"
-    cargo build --locked --profile web --target "$triple"
-    wasm=$TARGET/$triple/web/gridcade.wasm
-    script=$TARGET/$triple/web/gridcade.js
-    cat "$(crate_folder miniquad "$triple")/js/gl.js" assets/web/{platform,video,start}.js | sed -e 's/^ *//' -e '/^\/\//d' -e '/^$/d' >"$script"
-    release=$(cat "$wasm" "$script" assets/web/* assets/icon.png | cksum | cut -d ' ' -f 1)
-    rm -rf "$out"
-    mkdir -p "$out"
-    cp "$wasm" "$out/gridcade-$release.wasm"
-    cp "$script" "$out/gridcade-$release.js"
-    cp assets/icon.png assets/web/manifest.json "$out"
-    licences >"$out/LICENSE.txt"
-    sed "s/@RELEASE@/$release/" assets/web/offline.js >"$out/offline.js"
-    sed -e "s/\"gridcade\./\"gridcade-$release./" -e "s/data-bytes=\"0\"/data-bytes=\"$(($(wc -c <"$wasm")))\"/" \
-        assets/web/index.html >"$out/index.html"
-
-    while IFS= read -r line; do
-        case $line in
-            *data-hosted*) ;;
-            *'"icon.png"'*) echo "${line%%icon.png*}$(as_data image/png assets/icon.png)${line#*icon.png}" ;;
-            *'.wasm"'*) echo "${line%%gridcade-*}$(as_data application/wasm "$wasm")${line#*.wasm}" ;;
-            '<script'*) printf '<script>\n%s\n</script>\n<!--\n%s\n-->\n' "$(cat "$script")" "$(licences | tr -s -)" ;;
-            *) echo "$line" ;;
-        esac
-    done <"$out/index.html" >dist/gridcade.html
-    echo "dist/web/ and dist/gridcade.html are ready."
-}
-
 licences() {
     cat LICENSE
     printf '\nThe font, Galmuri:\n\n'
@@ -157,6 +122,8 @@ build_release() {
 
 # shellcheck source=assets/android/build.sh
 source assets/android/build.sh
+# shellcheck source=assets/web/build.sh
+source assets/web/build.sh
 
 need cargo "Rust, from https://rustup.rs"
 TARGET=${CARGO_TARGET_DIR:-target}
@@ -166,7 +133,10 @@ export RUSTFLAGS="${RUSTFLAGS:-} --remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}
 mkdir -p dist
 case ${1:-} in
     web | android | windows | desktop | release) "build_$1" ;;
-    bench) benches/run.sh "${@:2}" ;;
+    bench)
+        # shellcheck source=benches/run.sh
+        source benches/run.sh "${@:2}"
+        ;;
     -h | --help) usage ;;
     *) usage >&2; exit 2 ;;
 esac

@@ -1,9 +1,9 @@
-#!/usr/bin/env bash
+# shellcheck shell=bash
 # Builds the program and its peers, then measures both. See docs/speed.md.
 # Usage: GRIDCADE_DATA=FOLDER ./build.sh bench [PART...]
-set -euo pipefail
 : "${GRIDCADE_DATA:?must name the folder of public puzzles and maps; see docs/speed.md}"
-target=$(realpath "${CARGO_TARGET_DIR:-target}")
+mkdir -p "$TARGET"
+target=$(realpath "$TARGET")
 work=$target/bench
 mkdir -p "$work/peers"
 
@@ -19,9 +19,7 @@ cargo build --locked --release --bins --examples
 # slidy uses a function that is not yet stable in every Rust that builds the game.
 RUSTC_BOOTSTRAP=1 RUSTFLAGS='-Zcrate-attr=feature(isolate_most_least_significant_one) --cap-lints allow' \
     cargo build --release --manifest-path "$work/peers/Cargo.toml" --target-dir "$work/peers/target"
-if [ -d "$(rustc --print sysroot)/lib/rustlib/wasm32-unknown-unknown" ]; then
-    ./build.sh web
-    cargo build --locked --profile web --target wasm32-unknown-unknown --example solvers
-fi
+build_web
+cargo_web --profile web --example solvers
 npm install --prefix tests/drive --no-package-lock --no-audit --no-fund --silent
 xvfb-run -a -s "-screen 0 1280x720x24 -noreset -fbdir $work" node benches/table.mjs "$target" "$@"

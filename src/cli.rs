@@ -141,7 +141,7 @@ fn convert(input: &str, out: &Path) -> Result<(), Failure> {
                 .filter(|_| ending != Ending::Png)
                 .into_iter()
                 .for_each(|note| eprintln!("gridcade: {input}: {note}"));
-            let art = workshop::pack_art(map, |art| sheets.get(art).cloned()).map_err(blame(input))?;
+            let art = workshop::pack_art(map, &mut |art| sheets.get(art).cloned()).map_err(blame(input))?;
             let mut job = Job::new(ending, map, &art).map_err(blame(input))?;
             let step = || {
                 let done = job.step(map, &art);

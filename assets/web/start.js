@@ -11,7 +11,15 @@ async function download() {
     parts.push(part.value);
     bar.value = (bytes += part.value.length) / Number(canvas.dataset.bytes);
   }
-  return WebAssembly.instantiate(await new Blob(parts).arrayBuffer(), importObject);
+  return new Blob(parts).arrayBuffer();
+}
+
+/** What is downloaded is `src/build/packer`, which holds the program. @param {ArrayBuffer} packer */
+async function unpack(packer) {
+  const { memory, unpack } = /** @type {{ memory: WebAssembly.Memory, unpack: () => number }} */ ((await WebAssembly.instantiate(packer)).instance.exports);
+  const address = unpack();
+  const [start, length] = new Uint32Array(memory.buffer, address, 2);
+  return WebAssembly.instantiate(new Uint8Array(memory.buffer, start, length), importObject);
 }
 
 /** Gives the canvas exactly the device's pixels, which a fractional ratio would otherwise blur. */
@@ -73,7 +81,7 @@ async function start() {
   if (!canvas.getContext("webgl")) {
     throw new Error("it needs WebGL, which this browser lacks or has turned off");
   }
-  const [{ instance }] = await Promise.all([download(), loadStorage().catch(storageFailed)]);
+  const [{ instance }] = await Promise.all([download().then(unpack), loadStorage().catch(storageFailed)]);
   wasm_memory = /** @type {WebAssembly.Memory} */ (instance.exports.memory);
   wasm_exports = /** @type {typeof wasm_exports} */ (instance.exports);
   wasm_exports.main();

@@ -6,6 +6,8 @@ use flate2::{Compression, write::DeflateEncoder};
 use std::{env, fs, io::Write, path::Path};
 
 const SPRITES: [&str; 6] = ["top", "iso", "units", "ui", "pong", "scenery"];
+/// How the lines start that the game has no use for: comments, and a glyph's name and its width in print.
+const UNREAD: [&str; 3] = ["#", "STARTCHAR", "SWIDTH"];
 /// The linker pads every number to five bytes unless it is asked not to, and growing the memory holds a frame.
 const WEB_LINKING: [&str; 3] = ["--compress-relocations", "--strip-debug", "--initial-heap=33554432"];
 
@@ -37,10 +39,15 @@ fn drop_unwinding_tables(script: &Path) {
 }
 
 fn deflate(sources: &[String], path: &Path) {
-    let mut packer = DeflateEncoder::new(Vec::new(), Compression::best());
+    // The page is packed whole, which does better on plain text.
+    let level = if setting("CARGO_CFG_TARGET_FAMILY") == "wasm" { Compression::none() } else { Compression::best() };
+    let mut packer = DeflateEncoder::new(Vec::new(), level);
     for source in sources {
         println!("cargo::rerun-if-changed={source}");
-        packer.write_all(&fs::read(source).expect("the asset is there")).expect("memory takes any bytes");
+        let text = fs::read_to_string(source).expect("the asset is there");
+        for line in text.lines().filter(|line| !UNREAD.iter().any(|start| line.starts_with(start))) {
+            writeln!(packer, "{line}").expect("memory takes any bytes");
+        }
     }
     fs::write(path, packer.finish().expect("memory takes any bytes")).expect("the build folder can be written");
 }

@@ -72,6 +72,14 @@ fn zlib(bytes: &[u8]) -> Vec<u8> {
     packer.write_all(bytes).and_then(|()| packer.finish()).expect("memory takes any bytes")
 }
 
+/// Reads `-1.5` or `2e-3`. The standard library's exact parser would add 12 KB to the page.
+pub fn decimal(text: &str) -> Option<f64> {
+    let (digits, exponent) = text.trim().split_once(['e', 'E']).unwrap_or((text.trim(), "0"));
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    let places = fraction.len() as i32 - i32::from(exponent.parse::<i16>().ok()?);
+    Some([whole, fraction].concat().parse::<i128>().ok()? as f64 / 10_f64.powi(places))
+}
+
 /// A short name for some content that is the same on every platform and in every release (FNV-1a).
 pub fn fingerprint(bytes: &[u8]) -> String {
     let hash = bytes

@@ -3,7 +3,8 @@
 use super::Fault;
 use crate::grid::{Pos, pos};
 use flate2::{Compression, write::ZlibEncoder};
-use image::{ImageDecoder, RgbaImage, codecs::png::PngDecoder};
+use image::RgbaImage;
+use png::{ColorType, Decoder, Transformations};
 use std::io::Write;
 
 /// The largest sheet. With the built-in sprites it fills the largest texture that every device has.
@@ -11,9 +12,16 @@ pub const MAX_SHEET: Pos = pos(4096, 3072);
 
 /// Reads a sheet, and clears the pixels that have the colour `key`.
 pub fn read(bytes: &[u8], key: Option<[u8; 3]>) -> Result<RgbaImage, Fault> {
-    measure(bytes)?;
-    let decoder = PngDecoder::new(bytes).map_err(Fault::damaged)?;
-    let mut image = image::DynamicImage::from_decoder(decoder).map_err(Fault::damaged)?.into_rgba8();
+    let (size, mut decoder) = (measure(bytes)?, Decoder::new(bytes));
+    decoder.set_transformations(Transformations::ALPHA | Transformations::STRIP_16);
+    decoder.set_ignore_text_chunk(true);
+    let mut reader = decoder.read_info().map_err(Fault::damaged)?;
+    let mut pixels = vec![0; reader.output_buffer_size()];
+    if reader.next_frame(&mut pixels).map_err(Fault::damaged)?.color_type == ColorType::GrayscaleAlpha {
+        pixels = pixels.as_chunks().0.iter().flat_map(|&[grey, alpha]| [grey, grey, grey, alpha]).collect();
+    }
+    let mut image =
+        RgbaImage::from_raw(size.x as u32, size.y as u32, pixels).ok_or(Fault::damaged("too few pixels"))?;
     for pixel in image.pixels_mut().filter(|pixel| key.is_some_and(|key| pixel.0[..3] == key)) {
         pixel.0 = [0; 4];
     }
@@ -66,7 +74,7 @@ pub fn write(image: &RgbaImage) -> Vec<u8> {
 
 /// The size of a sheet, from its header alone.
 pub fn measure(bytes: &[u8]) -> Result<Pos, Fault> {
-    let (width, height) = PngDecoder::new(bytes).map_err(Fault::damaged)?.dimensions();
+    let (width, height) = Decoder::new(bytes).read_header_info().map_err(Fault::damaged)?.size();
     if width > MAX_SHEET.x as u32 || height > MAX_SHEET.y as u32 {
         Err(Fault::PictureTooLarge)
     } else {

@@ -46,7 +46,7 @@ pub static GLYPHS: LazyLock<Vec<Glyph>> = LazyLock::new(|| {
     let rows = std::array::from_fn(|y| if y == 0 || y == 8 { 0xfc00 } else { 0x8400 });
     let missing = Glyph { letter: char::MAX, advance: 7.0, size: [6, 9], offset: [0.0; 2], rows };
     let font = inflate_asset(include_bytes!(concat!(env!("OUT_DIR"), "/font")));
-    font.split("STARTCHAR").filter_map(Glyph::read).chain([missing]).collect()
+    font.split("ENDCHAR").filter_map(Glyph::read).chain([missing]).collect()
 });
 
 pub fn has(letter: char) -> bool {

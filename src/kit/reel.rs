@@ -8,7 +8,7 @@ use super::prelude::*;
 use super::projection::Projection;
 use super::sprites::{Art, SHEET};
 use super::{painter, workshop};
-use crate::formats::{fingerprint, save};
+use crate::formats::{decimal, fingerprint, save};
 use crate::platform::{File, FrameShape, Medium, Video, VideoError};
 use crate::rules::history::sound;
 use crate::rules::island::Island;
@@ -282,7 +282,7 @@ fn read_scene(name: &str) -> Source {
         let mut words = line.split_whitespace();
         Some((
             art(words.next()?),
-            std::array::from_fn(|_| words.next().map_or(0.0, |number| number.parse().expect("a number"))),
+            std::array::from_fn(|_| words.next().map_or(0.0, |number| decimal(number).expect("a number") as f32)),
         ))
     });
     Source::Scene(cast.collect())

@@ -1,6 +1,7 @@
 //! A tiny synthesiser for the tables in `assets/sounds.txt`, which describes their format.
 
 use super::context::{LOUDEST, Settings};
+use crate::formats::decimal;
 use crate::platform::{SAMPLE_RATE, Speaker};
 use crate::rules::rng::Rng;
 use std::collections::HashMap;
@@ -32,12 +33,12 @@ impl Score {
     pub fn read(name: &str) -> Option<Score> {
         let text = SOUNDS.split("\n= ").skip(1).find_map(|text| text.strip_prefix(name)?.strip_prefix(' '))?;
         let (speed, tracks) = text.split_once('\n')?;
-        let step = (RATE / speed.trim().parse::<f32>().ok()?) as usize;
+        let step = (RATE / decimal(speed)? as f32) as usize;
         let (mut notes, mut voice, mut volume, mut at, mut end) = (Vec::<Note>::new(), "", 0.0, 0, 0);
         for line in tracks.lines().filter(|line| !line.starts_with('#') && !line.trim().is_empty()) {
             let mut words = line.split_whitespace().filter(|&word| word != "|");
             if !line.starts_with(' ') {
-                (voice, volume, at) = (words.next()?, words.next()?.parse().ok()?, 0);
+                (voice, volume, at) = (words.next()?, decimal(words.next()?)? as f32, 0);
             }
             for word in words {
                 let (from, to) = word.split_once('>').unwrap_or((word, word));
@@ -67,7 +68,7 @@ impl Score {
 fn pitch(note: &str) -> Option<f32> {
     let (name, octave) = note.split_at_checked(note.len().checked_sub(1)?)?;
     let semitone = ["c", "c#", "d", "d#", "e", "f", "f#", "g", "g#", "a", "a#", "b"].iter().position(|&n| n == name)?;
-    Some(440.0 * (octave.parse::<f32>().ok()? - 4.0 + (semitone as f32 - 9.0) / 12.0).exp2() / RATE)
+    Some(440.0 * (decimal(octave)? as f32 - 4.0 + (semitone as f32 - 9.0) / 12.0).exp2() / RATE)
 }
 
 impl Note {

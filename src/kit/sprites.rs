@@ -78,7 +78,7 @@ pub struct Sheet {
 impl Sheet {
     fn pack() -> Sheet {
         let sprites = SOURCE.split("\n= ").skip(1).map(|text| {
-            let mut lines = text.lines().take_while(|line| !line.is_empty() && !line.starts_with('#'));
+            let mut lines = text.lines().take_while(|line| !line.is_empty());
             (lines.next().unwrap_or_default().trim(), lines.collect::<Vec<_>>())
         });
         let mut sprites: Vec<_> = sprites.collect();

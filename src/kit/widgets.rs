@@ -234,8 +234,8 @@ fn buttons_of(list: &[(Rect, Widget)]) -> impl DoubleEndedIterator<Item = (Rect,
 
 fn key_name(key: Key) -> Option<String> {
     match key {
-        Key::Letter(letter) => Some(letter.to_uppercase().collect()),
-        Key::Control(letter) => Some(format!("Ctrl+{}", letter.to_uppercase())),
+        Key::Letter(letter) => Some(letter.to_ascii_uppercase().into()),
+        Key::Control(letter) => Some(format!("Ctrl+{}", letter.to_ascii_uppercase())),
         Key::Function(number) => Some(format!("F{number}")),
         Key::Escape => Some("Esc".to_owned()),
         _ => None,

@@ -17,7 +17,11 @@ macro_rules! words {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Word { $($word),* }
 
-        pub const TABLE: &[[&str; LANGUAGES.len()]] = &[$([$english, $japanese, $korean]),*];
+        /// Each language's words. One text for each is far smaller than a table of pointers.
+        pub static TABLE: LazyLock<[Vec<&str>; LANGUAGES.len()]> = LazyLock::new(|| {
+            [concat!($($english, "\t"),*), concat!($($japanese, "\t"),*), concat!($($korean, "\t"),*)]
+                .map(|words| words.split_terminator('\t').collect())
+        });
     };
 }
 
@@ -46,7 +50,7 @@ pub fn in_language(texts: &[String]) -> &str {
 
 impl Word {
     pub fn text(self) -> &'static str {
-        TABLE[self as usize][language()]
+        TABLE[language()][self as usize]
     }
 
     /// The part of `keyboard|mouse|touch` for a device. The last part serves those that have none.

@@ -75,7 +75,7 @@ pub fn title(map: &Map) -> &str {
 }
 
 /// Decodes and packs a map's sheets. `png` gives a sheet's file by its fingerprint.
-pub fn pack_art(map: &Map, mut png: impl FnMut(&str) -> Option<Vec<u8>>) -> Result<MapArt, Fault> {
+pub fn pack_art(map: &Map, png: &mut dyn FnMut(&str) -> Option<Vec<u8>>) -> Result<MapArt, Fault> {
     let area: i64 = map.tilesets.iter().map(|set| i64::from(set.cut.sheet.x) * i64::from(set.cut.sheet.y)).sum();
     if area > i64::from(picture::MAX_SHEET.x * picture::MAX_SHEET.y) {
         return Err(Fault::PictureTooLarge);
@@ -97,13 +97,14 @@ pub fn has_room(set: &Tileset, png: &[u8], store: &mut Store) -> bool {
     };
     let mut map = history.now().clone();
     map.tilesets.push(set.clone());
-    let packed = pack_art(&map, |art| if art == set.art { Some(png.to_vec()) } else { store.bytes(&art_key(art)) });
+    let packed =
+        pack_art(&map, &mut |art| if art == set.art { Some(png.to_vec()) } else { store.bytes(&art_key(art)) });
     !matches!(packed, Err(Fault::PictureTooLarge))
 }
 
 /// A stored map's art. If that has been lost, the player is told and the map shows without it.
 pub fn art_of(map: &Map, cx: &mut Cx) -> MapArt {
-    pack_art(map, |art| cx.store.bytes(&art_key(art))).unwrap_or_else(|fault| {
+    pack_art(map, &mut |art| cx.store.bytes(&art_key(art))).unwrap_or_else(|fault| {
         cx.say(Word::CannotOpen.with(&[&map.name, &super::words::explain(&fault)]));
         MapArt::default()
     })
@@ -113,7 +114,7 @@ pub fn art_of(map: &Map, cx: &mut Cx) -> MapArt {
 pub fn keep_art(map: &Map, sheets: BTreeMap<String, Vec<u8>>, store: &mut Store) -> Result<(), Fault> {
     // A sheet is only believed under its own fingerprint, so that none can replace another.
     let sheets: BTreeMap<_, _> = gather(sheets.into_values().map(|bytes| (fingerprint(&bytes), bytes)));
-    pack_art(map, |art| sheets.get(art).cloned())?;
+    pack_art(map, &mut |art| sheets.get(art).cloned())?;
     for (art, bytes) in sheets {
         if store.bytes(&art_key(&art)).is_none() {
             store.put_bytes(&art_key(&art), Some(bytes));

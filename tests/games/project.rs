@@ -79,9 +79,8 @@ fn every_phrase_has_each_language_the_same_values_and_all_its_glyphs() {
     let titles = maps.into_iter().flat_map(sketch::read_all).map(|sketch| sketch::languages(&sketch.map.name));
     let beats = chapter::campaign().into_iter().flat_map(|chapter| [chapter.story, chapter.afterword].concat());
     let lines = beats.filter_map(|beat| if let Beat::Say(_, line) = beat { Some(line) } else { None });
-    let table = words::TABLE
-        .iter()
-        .copied()
+    let table = (0..words::TABLE[0].len())
+        .map(|word| words::TABLE.each_ref().map(|language| language[word]))
         .chain([words::LANGUAGES.map(|(_, name)| name)])
         .map(|texts| texts.map(str::to_owned).to_vec());
     for texts in titles.chain(lines).chain(table) {

@@ -11,7 +11,7 @@ use crate::rules::map::{
 use crate::rules::ordered::sort_by_rank;
 use base64::Engine;
 use serde_json::Value;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 /// A map, and the PNG files of its tilesets by their fingerprints.
@@ -26,7 +26,7 @@ struct Reader<'a> {
     art: BTreeMap<String, Vec<u8>>,
     missing: Vec<String>,
     /// By Tiled's id: what the tiles that Builder baked stand for.
-    stamps: BTreeMap<u32, Stamp>,
+    stamps: HashMap<u32, Stamp>,
     /// By Tiled's id of each tileset's first tile: ours.
     firsts: BTreeMap<u32, u32>,
 }
@@ -48,7 +48,7 @@ pub fn read(bytes: &[u8], fetch: Fetch) -> Result<Imported, Fault> {
         map,
         art: BTreeMap::new(),
         missing: Vec::new(),
-        stamps: BTreeMap::new(),
+        stamps: HashMap::new(),
         firsts: BTreeMap::new(),
     };
     reader.note_extras(&root);

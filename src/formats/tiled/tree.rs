@@ -1,6 +1,6 @@
 //! Between Tiled's XML and the tree of its JSON.
 
-use crate::formats::Fault;
+use crate::formats::{Fault, decimal};
 use roxmltree::{Document, Node, ParsingOptions};
 use serde_json::{Map, Value};
 use std::fmt::Write;
@@ -94,7 +94,7 @@ impl Fields for Value {
     }
 
     fn number(&self, key: &str) -> Option<f64> {
-        self[key].as_f64().or(self[key].as_bool().map(f64::from)).or_else(|| self.text(key).trim().parse().ok())
+        self[key].as_f64().or(self[key].as_bool().map(f64::from)).or_else(|| decimal(self.text(key)))
     }
 
     fn list(&self, key: &str) -> &[Value] {

@@ -1,9 +1,9 @@
 //! Times of unhelped solves from a full shuffle, and the figures that speed-solvers keep.
 
 use crate::grid::Pos;
-use crate::rules::ordered::gather;
 use crate::rules::ordered::sort_by_rank;
 use serde::{Deserialize, Serialize};
+use std::collections::HashSet;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Solve {
@@ -22,7 +22,7 @@ pub struct Records(pub Vec<Solve>);
 
 impl Records {
     pub fn add(&mut self, solves: impl IntoIterator<Item = Solve>) {
-        let mut known: std::collections::BTreeSet<_> = gather(self.0.iter().map(|solve| solve.id));
+        let mut known: HashSet<_> = self.0.iter().map(|solve| solve.id).collect();
         self.0.extend(solves.into_iter().filter(|solve| known.insert(solve.id)));
         sort_by_rank(&mut self.0, |solve| solve.when as i64);
     }
