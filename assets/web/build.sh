@@ -28,7 +28,8 @@ build_web() {
     cargo_web --profile web
     PROGRAM=$(cd "$TARGET" && pwd)/$WEB/web/gridcade.wasm \
         cargo_web --release --manifest-path src/build/packer/Cargo.toml --target-dir "$TARGET"
-    cat "$(crate_folder miniquad "$WEB")/js/gl.js" assets/web/{platform,video,start}.js | sed -e 's/^ *//' -e '/^\/\//d' -e '/^$/d' >"$script"
+    cat "$(crate_folder miniquad "$WEB")/js/gl.js" assets/web/{platform,video,start}.js |
+        sed -e 's|/\*\*[^*]*\*/ *||g' -e 's/^ *//' -e '/^\/\//d' -e '/^$/d' >"$script"
     release=$(cat "$wasm" "$script" assets/web/* assets/icon.png | cksum | cut -d ' ' -f 1)
     rm -rf "$out"
     mkdir -p "$out"

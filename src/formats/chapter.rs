@@ -51,7 +51,7 @@ fn unit(side: Side, text: &str) -> Unit {
     let words: Vec<_> = text.split_whitespace().collect();
     let number = |key| words.iter().find_map(|word| word.strip_prefix(key)?.parse::<u32>().ok());
     Unit {
-        item: Item::ALL.into_iter().find(|item| words.contains(&format!("{item:?}").to_lowercase().as_str())),
+        item: Item::ALL.into_iter().find(|item| words.contains(&format!("{item:?}").to_ascii_lowercase().as_str())),
         chief: words.contains(&"chief"),
         posted: words.contains(&"posted"),
         arrives: number("arrives=").unwrap_or(0),

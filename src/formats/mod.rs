@@ -76,8 +76,9 @@ fn zlib(bytes: &[u8]) -> Vec<u8> {
 pub fn decimal(text: &str) -> Option<f64> {
     let (digits, exponent) = text.trim().split_once(['e', 'E']).unwrap_or((text.trim(), "0"));
     let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    let fraction = fraction.get(..10).unwrap_or(fraction);
     let places = fraction.len() as i32 - i32::from(exponent.parse::<i16>().ok()?);
-    Some([whole, fraction].concat().parse::<i128>().ok()? as f64 / 10_f64.powi(places))
+    Some([whole, fraction].concat().parse::<i64>().ok()? as f64 / 10_f64.powi(places))
 }
 
 /// A short name for some content that is the same on every platform and in every release (FNV-1a).

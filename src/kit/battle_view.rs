@@ -245,12 +245,7 @@ impl BattleView {
     }
 
     /// Lays the battle out, and returns the units' sprites apart as well.
-    pub fn layout(
-        &self,
-        area: Rect,
-        time: f32,
-        more: impl FnOnce(&mut Layout),
-    ) -> (Vec<Placed>, Vec<(UnitId, Placed)>) {
+    pub fn layout(&self, area: Rect, time: f32, more: &dyn Fn(&mut Layout)) -> (Vec<Placed>, Vec<(UnitId, Placed)>) {
         let mut layout = Layout::new(&self.shown.map, self.view, time);
         layout.art = Some(&self.art);
         layout.cells(area);
@@ -269,7 +264,7 @@ impl BattleView {
     }
 
     /// `after` is a battle whose health is to be shown as a forecast.
-    pub fn draw(&self, gfx: &mut Gfx, area: Rect, after: Option<&Battle>, more: impl FnOnce(&mut Layout)) {
+    pub fn draw(&self, gfx: &mut Gfx, area: Rect, after: Option<&Battle>, more: &dyn Fn(&mut Layout)) {
         let (sprites, units) = self.layout(area, gfx.time, more);
         gfx.placed(self.art.image.as_ref(), &sprites);
         // A faint copy over everything shows a unit that a hill or a wood would hide.

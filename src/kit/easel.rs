@@ -116,7 +116,7 @@ impl Easel {
         self.sweep.is_some() || self.look_at.is_some() || self.cache.busy
     }
 
-    pub fn draw(&self, gfx: &mut Gfx, more: impl FnOnce(&mut Layout)) {
+    pub fn draw(&self, gfx: &mut Gfx, more: &dyn Fn(&mut Layout)) {
         let (map, seen) = (&self.shown, self.camera.sees(gfx.screen.rect()));
         let cached = MapCache::is_needed(map, self.view, seen);
         let mut layout = Layout::new(map, self.view, gfx.time);

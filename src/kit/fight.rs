@@ -163,7 +163,7 @@ impl Theatre {
         bodies.max_by_key(|cell| cell.x + cell.y).unwrap_or_else(|| self.view.view.pick(&battle.map, point))
     }
 
-    pub fn draw(&self, gfx: &mut Gfx, after: Option<&Battle>, more: impl FnOnce(&mut super::layout::Layout)) {
+    pub fn draw(&self, gfx: &mut Gfx, after: Option<&Battle>, more: &dyn Fn(&mut super::layout::Layout)) {
         let camera = self.camera.shaken(self.view.effects.jolt());
         gfx.world(&camera, colour::SEA, |gfx| self.view.draw(gfx, camera.sees(gfx.screen.rect()), after, more));
     }

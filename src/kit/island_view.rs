@@ -173,7 +173,7 @@ impl IslandView {
     }
 
     /// Lays the position out. `more` adds a scene's own marks and figures.
-    pub fn layout(&self, area: Rect, time: f32, more: impl FnOnce(&mut Layout)) -> Vec<Placed> {
+    pub fn layout(&self, area: Rect, time: f32, more: &dyn Fn(&mut Layout)) -> Vec<Placed> {
         let (island, gates_open) = (&self.shown, self.shown.gates_open(self.shown.hero));
         let is_down = |at| {
             at == island.hero
@@ -211,7 +211,7 @@ impl IslandView {
         layout.character(source, at, 1.0).flips[0] = self.facing == Dir::Left;
     }
 
-    pub fn draw(&self, gfx: &mut Gfx, area: Rect, more: impl FnOnce(&mut Layout)) {
+    pub fn draw(&self, gfx: &mut Gfx, area: Rect, more: &dyn Fn(&mut Layout)) {
         gfx.placed(self.art.image.as_ref(), &self.layout(area, gfx.time, more));
         self.effects.draw(gfx);
     }

@@ -108,7 +108,7 @@ static LOOKS: LazyLock<[Look; 2]> = LazyLock::new(|| {
     ["", "iso_"].map(|view| {
         let own = |name: &str| art(&format!("{view}{name}"));
         let role = |role: Role, ground: &str| {
-            let name = format!("{role:?}").to_lowercase();
+            let name = format!("{role:?}").to_ascii_lowercase();
             find_art(&format!("{view}{name}{ground}")).unwrap_or_else(|| own(&name))
         };
         Look {

@@ -52,9 +52,10 @@ fn identify_file(file: &File, companions: &[&File]) -> Result<Found, Fault> {
     let text = String::from_utf8_lossy(&bytes);
     let garbled = matches!(text, std::borrow::Cow::Owned(_));
     if tiled::is_map(&text) {
+        let lower = |name: &str| name.chars().flat_map(char::to_lowercase).collect::<String>();
         let mut fetch = |path: &str| {
-            let name = path.rsplit(['/', '\\']).next()?.to_lowercase();
-            let companion = || companions.iter().find(|other| other.name.to_lowercase() == name).copied().cloned();
+            let name = path.rsplit(['/', '\\']).next().map(lower)?;
+            let companion = || companions.iter().find(|other| lower(&other.name) == name).copied().cloned();
             file.beside(path).or_else(companion).map(|file| read_whole(&file))
         };
         let (mut map, sheets) = tiled::read(&bytes, &mut fetch)?;

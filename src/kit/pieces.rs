@@ -17,7 +17,7 @@ pub fn chip_art(chip: Chip, isometric: bool) -> Art {
 }
 
 pub fn soldier_art(side: Side, class: Class, from_behind: bool) -> Art {
-    art(&format!("{side:?}_{class:?}{}", if from_behind { "_back" } else { "" }).to_lowercase())
+    art(&format!("{side:?}_{class:?}{}", if from_behind { "_back" } else { "" }).to_ascii_lowercase())
 }
 
 pub fn piece_art(piece: Piece, isometric: bool) -> Art {

@@ -216,8 +216,8 @@ impl Reel {
                 };
                 return video.shape().map(frame).into_iter().collect();
             }
-            (Source::Level(view), _) => view.layout(area, self.time, |_| {}),
-            (Source::Battle(view), _) => view.layout(area, self.time, |_| {}).0,
+            (Source::Level(view), _) => view.layout(area, self.time, &|_| {}),
+            (Source::Battle(view), _) => view.layout(area, self.time, &|_| {}).0,
             (Source::Map, Picture::Map(map)) => {
                 let mut layout = Layout::new(map, Projection::of(map), self.time);
                 layout.art = Some(&self.art);

@@ -55,7 +55,7 @@ impl Stand {
         self.view.view.pick(self.view.shown.map(), self.camera.to_world(at))
     }
 
-    pub fn draw(&self, gfx: &mut Gfx, more: impl FnOnce(&mut Layout)) {
+    pub fn draw(&self, gfx: &mut Gfx, more: &dyn Fn(&mut Layout)) {
         let camera = self.camera.shaken(self.view.effects.jolt());
         gfx.world(&camera, colour::SEA, |gfx| self.view.draw(gfx, camera.sees(gfx.screen.rect()), more));
     }
@@ -160,8 +160,8 @@ impl Walker {
         self.stand.is_moving() || self.hauls.as_ref().is_some_and(|(_, busy)| *busy)
     }
 
-    pub fn draw(&self, gfx: &mut Gfx, more: impl FnOnce(&mut Layout)) {
-        self.stand.draw(gfx, |layout| {
+    pub fn draw(&self, gfx: &mut Gfx, more: &dyn Fn(&mut Layout)) {
+        self.stand.draw(gfx, &|layout| {
             more(layout);
             if let Some((hauls, _)) = &self.hauls {
                 hauls.ends().for_each(|end| layout.overlay("dot", end, WHITE));

@@ -440,7 +440,7 @@ impl Scene for Builder {
     }
 
     fn draw(&self, gfx: &mut Gfx) {
-        self.easel.draw(gfx, |layout| self.ghosts(layout));
+        self.easel.draw(gfx, &|layout| self.ghosts(layout));
     }
 
     fn is_moving(&self) -> bool {

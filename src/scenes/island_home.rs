@@ -153,7 +153,7 @@ impl Scene for Home {
     }
 
     fn draw(&self, gfx: &mut Gfx) {
-        self.walker.draw(gfx, |layout| self.decorate(layout));
+        self.walker.draw(gfx, &|layout| self.decorate(layout));
     }
 
     fn is_moving(&self) -> bool {

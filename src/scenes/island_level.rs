@@ -327,7 +327,7 @@ impl Scene for Level {
     }
 
     fn draw(&self, gfx: &mut Gfx) {
-        self.walker.draw(gfx, |layout| self.marks(layout));
+        self.walker.draw(gfx, &|layout| self.marks(layout));
     }
 
     fn is_moving(&self) -> bool {

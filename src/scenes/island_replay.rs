@@ -134,7 +134,7 @@ impl Scene for Replay {
     }
 
     fn draw(&self, gfx: &mut Gfx) {
-        self.stand.draw(gfx, |_| {});
+        self.stand.draw(gfx, &|_| {});
     }
 
     fn is_moving(&self) -> bool {

@@ -211,7 +211,7 @@ impl Scene for Menu {
         };
         let (island, time) = (&self.island.0, gfx.time);
         let camera = look(areas[0], island.view.land(island.shown.map()).center(), vec2(128.0, 72.0), 1.0);
-        gfx.window(&camera, areas[0], |gfx| island.draw(gfx, camera.sees(areas[0]), |_| {}));
+        gfx.window(&camera, areas[0], |gfx| island.draw(gfx, camera.sees(areas[0]), &|_| {}));
 
         let (board, _, reel) = &self.slide;
         let side = (areas[1].size().max_element() * screen.scale / reel.size().x).ceil() * reel.size().x / screen.scale;
@@ -224,7 +224,7 @@ impl Scene for Menu {
 
         let view = Projection::ISOMETRIC;
         let camera = look(areas[2], view.land(&self.tactics.1.map).center(), vec2(128.0, 84.0), view.grain());
-        gfx.window(&camera, areas[2], |gfx| self.tactics.0.draw(gfx, camera.sees(areas[2]), None, |_| {}));
+        gfx.window(&camera, areas[2], |gfx| self.tactics.0.draw(gfx, camera.sees(areas[2]), None, &|_| {}));
 
         let camera = look(areas[3], view.land(&self.builder.1).center(), vec2(128.0, 84.0), view.grain());
         let mut layout = Layout::new(&self.builder.0, view, time);

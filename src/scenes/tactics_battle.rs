@@ -467,7 +467,7 @@ impl Scene for Battlefield {
     fn draw(&self, gfx: &mut Gfx) {
         let after =
             self.preview.as_ref().and_then(|preview| preview.after.as_ref()).filter(|_| !self.theatre.view.is_busy());
-        self.theatre.draw(gfx, after, |layout| self.marks(layout));
+        self.theatre.draw(gfx, after, &|layout| self.marks(layout));
     }
 
     fn is_moving(&self) -> bool {

@@ -89,6 +89,6 @@ impl Scene for Skirmish {
     }
 
     fn draw(&self, gfx: &mut Gfx) {
-        self.theatre.draw(gfx, None, |_| {});
+        self.theatre.draw(gfx, None, &|_| {});
     }
 }

@@ -117,7 +117,7 @@ impl Scene for Story {
 
     fn draw(&self, gfx: &mut Gfx) {
         let speaker = self.speech().map(|(id, _)| self.theatre.view.shown.unit(id)).filter(|unit| unit.is_on_field());
-        self.theatre.draw(gfx, None, |layout| {
+        self.theatre.draw(gfx, None, &|layout| {
             speaker
                 .into_iter()
                 .for_each(|unit| layout.figure(art("pointer").frame(0), xy(unit.at), 31.0).depth = i64::MAX);

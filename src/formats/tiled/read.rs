@@ -315,10 +315,11 @@ fn ids(layer: &Value, data: &Value, count: usize) -> Result<Vec<u32>, Fault> {
                 "" => packed,
                 "zlib" => read_at_most(flate2::read::ZlibDecoder::new(&packed[..]), 4 * count)?,
                 "gzip" => read_at_most(flate2::read::GzDecoder::new(&packed[..]), 4 * count)?,
-                "zstd" => read_at_most(
-                    ruzstd::decoding::StreamingDecoder::new(&packed[..]).or(Err(Fault::damaged("bad zstd data")))?,
-                    4 * count,
-                )?,
+                "zstd" => {
+                    let mut bytes = Vec::with_capacity(4 * count);
+                    let outcome = ruzstd::decoding::FrameDecoder::new().decode_all_to_vec(&packed, &mut bytes);
+                    outcome.map(|()| bytes).or(Err(Fault::damaged("bad zstd data")))?
+                }
                 other => return Err(Fault::damaged(format!("unknown compression \"{other}\""))),
             };
             bytes.as_chunks().0.iter().map(|&id| u32::from_le_bytes(id)).collect()
