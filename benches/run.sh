@@ -2,8 +2,7 @@
 # Builds the program and its peers, then measures both. See docs/speed.md.
 # Usage: GRIDCADE_DATA=FOLDER ./build.sh bench [PART...]
 : "${GRIDCADE_DATA:?must name the folder of public puzzles and maps; see docs/speed.md}"
-mkdir -p "$TARGET"
-target=$(realpath "$TARGET")
+target=$(realpath "${CARGO_TARGET_DIR:-target}")
 work=$target/bench
 mkdir -p "$work/peers"
 
@@ -20,6 +19,6 @@ cargo build --locked --release --bins --examples
 RUSTC_BOOTSTRAP=1 RUSTFLAGS='-Zcrate-attr=feature(isolate_most_least_significant_one) --cap-lints allow' \
     cargo build --release --manifest-path "$work/peers/Cargo.toml" --target-dir "$work/peers/target"
 build_web
-cargo_web --profile web --example solvers
+cargo_web --example solvers
 npm install --prefix tests/drive --no-package-lock --no-audit --no-fund --silent
 xvfb-run -a -s "-screen 0 1280x720x24 -noreset -fbdir $work" node benches/table.mjs "$target" "$@"

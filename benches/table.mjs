@@ -95,7 +95,7 @@ for (const count of [1000, 10000]) writeFileSync(`${work}/${count}.xsb`, Array.f
 /** @type {Record<string, () => Promise<void>>} */
 const PARTS = {
   async size() {
-    const files = readdirSync("dist/web").filter((name) => /\.(wasm|js|html)$/.test(name));
+    const files = readdirSync("dist/web");
     row("Web download, gzipped, KB", sum(files.map((name) => gzipSync(readFileSync(`dist/web/${name}`), { level: 9 }).length)) / 1e3, { goal: 500, peer: [1060], by: "empty Defold game" });
     row("Linux executable, MB", statSync(game).size / 1e6, { goal: 4, peer: [11], by: "Tatham's puzzles" });
     for (const [name, goal] of /** @type {const} */ ([["gridcade.exe", 4], ["gridcade.apk", 2]])) {
@@ -136,9 +136,13 @@ const PARTS = {
       const frames = ((sum(rates) / rates.length) * (performance.now() - began)) / 1000;
       return [(window.cpu(window.main) - main) / frames, (window.cpu() - all) / frames, median(rates)];
     };
-    const [theirs] = await Promise.all([start([`${peers}/tiles`, SHEET], counting), sleep(2000)]);
-    const peer = measure(theirs);
-    await theirs.stop();
+    const measurePeer = async (/** @type {string[]} */ ...command) => {
+      const [theirs] = await Promise.all([start(command, counting), sleep(2000)]);
+      const figures = measure(theirs);
+      await theirs.stop();
+      return figures;
+    };
+    const [peer, empty] = [await measurePeer(`${peers}/tiles`, SHEET), await measurePeer(`${peers}/empty`)];
     const window = await start([game, `${work}/1024.tmj`], counting);
     const figures = ["--repeat 16 5", ...Array(6).fill("--repeat 2 4")].map((zoom) => {
       xdotool(`mousemove 640 330 click --delay 30 ${zoom} sleep 2`);
@@ -147,6 +151,7 @@ const PARTS = {
     await window.stop();
     const [main, all, rate] = [0, 1, 2].map((part) => figures.map((figure) => figure[part]));
     row("1024² isometric frame, worst of 7 zooms, main thread, ms", Math.max(...main), { goal: 0.5, peer: peer[0], by: "macroquad, visible tiles" });
+    row("The same, against a window with no map", Math.max(...main), { peer: empty[0], by: "empty macroquad" });
     row("The same with software rasterising, ms of CPU", Math.max(...all), { goal: 16, peer: peer[1], by: "macroquad, visible tiles" });
     row("The same, frames a second", Math.min(...rate), { goal: 58, more: true });
   },

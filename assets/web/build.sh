@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The web's part of `build.sh`, which sources it.
+# The web part of ../../build.sh, which sources it.
 
 WEB=wasm32-unknown-unknown
 
@@ -9,13 +9,13 @@ cargo_web() {
     local sources small="-Zunstable-options -Cpanic=immediate-abort -Cllvm-args=-disable-lsr"
     sources=$(rustc --print sysroot)/lib/rustlib/src
     [ -d "$sources" ] || ! command -v rustup >/dev/null || rustup component add rust-src || true
-    if [ -d "$sources" ] && RUSTC_BOOTSTRAP=1 RUSTFLAGS="$RUSTFLAGS $small" cargo build --locked --target "$WEB" \
+    if [ -d "$sources" ] && RUSTC_BOOTSTRAP=1 RUSTFLAGS="$RUSTFLAGS $small" cargo build --locked --profile web --target "$WEB" \
         -Zbuild-std=std,panic_abort -Zbuild-std-features=optimize_for_size "$@"; then
         return
     fi
     echo "build.sh: using Rust's stock standard library, which makes the page a tenth larger." >&2
     need_target "$WEB"
-    cargo build --locked --target "$WEB" "$@"
+    cargo build --locked --profile web --target "$WEB" "$@"
 }
 
 as_data() {
@@ -24,10 +24,9 @@ as_data() {
 }
 
 build_web() {
-    local out=dist/web wasm=$TARGET/$WEB/release/packer.wasm script=$TARGET/$WEB/web/gridcade.js release line
-    cargo_web --profile web
-    PROGRAM=$(cd "$TARGET" && pwd)/$WEB/web/gridcade.wasm \
-        cargo_web --release --manifest-path src/build/packer/Cargo.toml --target-dir "$TARGET"
+    local out=dist/web wasm=$TARGET/$WEB/web/packer.wasm script=$TARGET/$WEB/web/gridcade.js release line
+    cargo_web
+    PROGRAM=$(cd "$TARGET" && pwd)/$WEB/web/gridcade.wasm cargo_web --package packer
     cat "$(crate_folder miniquad "$WEB")/js/gl.js" assets/web/{platform,video,start}.js |
         sed -e 's|/\*\*[^*]*\*/ *||g' -e 's/^ *//' -e '/^\/\//d' -e '/^$/d' >"$script"
     release=$(cat "$wasm" "$script" assets/web/* assets/icon.png | cksum | cut -d ' ' -f 1)

@@ -165,24 +165,6 @@ impl Cx {
         self.messages.push(message.into());
     }
 
-    /// When long work that starts now must give way to the frame.
-    pub fn slice_end(&self) -> f64 {
-        platform::now() + SLICE_SECONDS
-    }
-
-    /// Does steps of a long job for a part of this frame, and returns its result if it ends.
-    pub fn slice<T>(&self, mut step: impl FnMut() -> Option<T>) -> Option<T> {
-        let (end, mut now) = (self.slice_end(), platform::now());
-        loop {
-            let result = step();
-            let before = std::mem::replace(&mut now, platform::now());
-            // It stops if another step as long as the last would not fit.
-            if result.is_some() || now + (now - before) > end {
-                return result;
-            }
-        }
-    }
-
     /// Handles Undo, Redo and Restart the same way in every game. Returns whether `history` changed.
     pub fn time_travel<G: Game>(&mut self, word: Word, history: &mut History<G>) -> bool {
         let changed = match word {
@@ -195,5 +177,19 @@ impl Cx {
             self.sound("undo");
         }
         changed
+    }
+}
+
+/// Does steps of a long job for a part of this frame, and returns its result if it ends.
+pub fn slice<T>(mut step: impl FnMut() -> Option<T>) -> Option<T> {
+    let mut now = platform::now();
+    let end = now + SLICE_SECONDS;
+    loop {
+        let result = step();
+        let before = std::mem::replace(&mut now, platform::now());
+        // It stops if another step as long as the last would not fit.
+        if result.is_some() || now + (now - before) > end {
+            return result;
+        }
     }
 }

@@ -109,7 +109,7 @@ impl Easel {
             self.paint(&sweep.cells[from..(sweep.done as usize).min(count)], sweep.brush, sweep.layer);
             self.sweep = Some(sweep).filter(|sweep| sweep.done < count as f32);
         }
-        self.cache.update(&self.shown, &self.art, self.view, &self.camera, cx);
+        self.cache.update(&self.shown, &self.art, self.view, &self.camera, &cx.screen);
     }
 
     pub fn is_moving(&self) -> bool {

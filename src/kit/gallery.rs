@@ -90,12 +90,12 @@ impl Gallery {
         if page != before || self.screen.replace(cx.screen) != Some(cx.screen) {
             self.cards.clear();
         }
-        let (room, end) = (Gallery::picture_area(places[0]).size() * cx.screen.scale, cx.slice_end());
-        while matches!(input, Input::Tick(_)) && self.cards.len() < page.len() {
-            self.cards.push(make(cx, page.start + self.cards.len(), room));
-            if crate::platform::now() > end {
-                break;
-            }
+        let room = Gallery::picture_area(places[0]).size() * cx.screen.scale;
+        if matches!(input, Input::Tick(_)) && self.cards.len() < page.len() {
+            slice(|| {
+                self.cards.push(make(cx, page.start + self.cards.len(), room));
+                (self.cards.len() == page.len()).then_some(())
+            });
         }
     }
 

@@ -71,8 +71,8 @@ impl MapCache {
     }
 
     /// Paints what is missing, for a part of this frame.
-    pub fn update(&mut self, map: &Map, art: &MapArt, view: Projection, camera: &Camera, cx: &Cx) {
-        let (zoom, seen) = (MapCache::zoom(camera), camera.sees(cx.screen.rect()));
+    pub fn update(&mut self, map: &Map, art: &MapArt, view: Projection, camera: &Camera, screen: &Screen) {
+        let (zoom, seen) = (MapCache::zoom(camera), camera.sees(screen.rect()));
         let land = seen
             .intersect(view.bounds(map.size()).inset(-6.0 * view.cell.x))
             .filter(|_| MapCache::is_needed(map, view, seen));
@@ -83,7 +83,7 @@ impl MapCache {
         let mut wanted: Vec<_> =
             areas.filter(|area| !self.pieces.iter().any(|piece| piece.area == *area && !piece.stale)).collect();
         sort_by_rank(&mut wanted, |area| -area.center().distance(seen.center()) as i64);
-        cx.slice(|| {
+        slice(|| {
             let Some(area) = wanted.pop() else { return Some(()) };
             let image = Rc::new(self.paint(map, art, view, area, zoom));
             self.pieces.retain(|piece| piece.area != area);

@@ -40,7 +40,7 @@ pub mod workshop;
 /// The names that nearly every scene needs.
 pub mod prelude {
     pub use super::camera::Camera;
-    pub use super::context::{Cx, Request, Screen};
+    pub use super::context::{Cx, Request, Screen, slice};
     pub use super::gfx::{Align, Gfx};
     pub use super::hud;
     pub use super::input::{Device, Input};

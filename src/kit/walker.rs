@@ -94,7 +94,7 @@ impl Walker {
             }
             Input::Tick(_) => {
                 if let Some((hauls, busy @ true)) = &mut self.hauls {
-                    *busy = cx.slice(|| (!hauls.advance(HAUL_WORK)).then_some(())).is_none();
+                    *busy = slice(|| (!hauls.advance(HAUL_WORK)).then_some(())).is_none();
                 }
             }
             _ if self.now().is_won() => {}

@@ -32,7 +32,7 @@ impl Scene for Export {
                     .map(|job| (ending, job));
             }
             (Input::Tick(_), Some((ending, job))) => {
-                let Some(done) = cx.slice(|| job.step(&self.map, &self.art)) else { return Next::Stay };
+                let Some(done) = slice(|| job.step(&self.map, &self.art)) else { return Next::Stay };
                 let mut files =
                     done.files(&self.map, *ending, |art| cx.store.bytes(&workshop::art_key(art)).unwrap_or_default());
                 files[0].0 = opening::file_name(&self.map.name, ending.text());

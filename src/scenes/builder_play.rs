@@ -90,10 +90,8 @@ impl Scene for PlayMap {
                 return self.play(if self.island.is_ok() { Title::Island } else { Title::Tactics }, cx);
             }
             Input::Tick(_) => {
-                self.outcome = self
-                    .outcome
-                    .take()
-                    .or_else(|| self.solver.as_mut().and_then(|solver| cx.slice(|| solver.advance())));
+                self.outcome =
+                    self.outcome.take().or_else(|| self.solver.as_mut().and_then(|solver| slice(|| solver.advance())));
                 self.solver.take_if(|_| self.outcome.is_some());
             }
             Input::Pick(Word::Play, game) => return self.play(Title::ALL[game as usize], cx),

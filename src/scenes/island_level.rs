@@ -116,7 +116,7 @@ impl Level {
 
     fn think(&mut self, cx: &mut Cx) {
         if let Coaching::Thinking(hint) = &mut self.coaching {
-            if let Some(advice) = cx.slice(|| hint.advance()) {
+            if let Some(advice) = slice(|| hint.advance()) {
                 if let Advice::Go(moves) = &advice {
                     self.plans.truncate(self.par.is_some().into());
                     self.plans.push((self.walker.now().clone(), moves.clone()));
@@ -124,7 +124,7 @@ impl Level {
                 cx.sound("hint");
                 self.coaching = Coaching::Given(advice);
             }
-        } else if let Some(outcome) = self.watch.as_mut().and_then(|solver| cx.slice(|| solver.advance())) {
+        } else if let Some(outcome) = self.watch.as_mut().and_then(|solver| slice(|| solver.advance())) {
             (self.lost, self.watch) = (outcome == Outcome::Unsolvable, None);
         }
     }

@@ -239,11 +239,11 @@ impl Slide {
         let board = self.saved.history.now();
         match &mut self.coaching {
             Coaching::Hint(hint @ None) => {
-                *hint = cx.slice(|| self.coach.solve(board)).and_then(|moves| moves.first().copied())
+                *hint = slice(|| self.coach.solve(board)).and_then(|moves| moves.first().copied())
             }
             Coaching::Showing(wait) if *wait > 0.0 => *wait -= seconds,
             Coaching::Showing(wait) => {
-                let Some(moves) = cx.slice(|| self.coach.solve(board)) else { return Next::Stay };
+                let Some(moves) = slice(|| self.coach.solve(board)) else { return Next::Stay };
                 *wait = DEMONSTRATION_STEP * (40.0 / moves.len() as f32).min(1.0);
                 return self.slide(&moves[..1], cx);
             }

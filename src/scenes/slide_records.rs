@@ -65,9 +65,9 @@ fn review_rows(distances: &[usize]) -> (Vec<Row>, Vec<(f32, Color)>) {
 }
 
 impl Scene for Scores {
-    fn update(&mut self, input: &Input, cx: &mut Cx) -> Next {
+    fn update(&mut self, input: &Input, _cx: &mut Cx) -> Next {
         match (input, &mut self.review) {
-            (Input::Tick(_), Some(review)) => _ = cx.slice(|| review.advance(&mut self.coach).then_some(())),
+            (Input::Tick(_), Some(review)) => _ = slice(|| review.advance(&mut self.coach).then_some(())),
             (&Input::Button(word @ (Word::Review | Word::Records)), _) => self.reviewing = word == Word::Review,
             _ => {}
         }

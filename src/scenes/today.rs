@@ -75,7 +75,7 @@ impl Scene for Today {
                 cx.say(Word::Copied.text());
             }
             Input::Tick(_)
-                if self.daily.puzzle().is_none() && cx.slice(|| self.daily.advance().then_some(())).is_some() =>
+                if self.daily.puzzle().is_none() && slice(|| self.daily.advance().then_some(())).is_some() =>
             {
                 self.gallery.refresh(GAMES.len());
             }

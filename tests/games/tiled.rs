@@ -2,7 +2,7 @@ use crate::cli::run;
 use crate::support::*;
 use base64::Engine;
 use gridcade::formats::share::{self, Shared};
-use gridcade::formats::{Fault, sketch, tiled};
+use gridcade::formats::{Fault, decimal, picture, sketch, tiled};
 use gridcade::kit::opening::{self, Found};
 use gridcade::kit::prelude::*;
 use gridcade::rules::map::{Map, Omission, Role, Tile};
@@ -40,6 +40,7 @@ fn every_encoding_gives_the_same_map_with_its_flips_groups_classes_and_animation
         r#"<data encoding="csv">2147483649,&#13;2</data>"#.to_owned(),
         r#"<data><tile gid="2147483649"/><tile gid="2"/></data>"#.to_owned(),
         zlib(&[1, 0, 0, 128, 2, 0, 0, 0]),
+        r#"<data encoding="base64" compression="zstd">KLUv/QRYQQAAAQAAgAIAAAAVBdiv</data>"#.to_owned(),
     ];
     for data in forms {
         let map = read(format!("\u{feff}{}", tmx(SMALL, &data).replace('\n', "\r\n")).as_bytes()).unwrap();
@@ -53,6 +54,38 @@ fn every_encoding_gives_the_same_map_with_its_flips_groups_classes_and_animation
             ([7.0, 0.0], 0.5, Tile(second.0 + 1))
         );
         assert!(map.omitted.iter().eq(&[Omission::Objects, Omission::Groups]));
+    }
+}
+
+#[test]
+fn a_number_is_read_in_each_way_that_it_is_written() {
+    for text in ["0.25", " .25 ", "+0.250", "2.5e-1", "25E-2", "0.250000000000000000001"] {
+        assert_eq!(decimal(text), Some(0.25), "{text}");
+    }
+    assert_eq!(["-0.5", "-12", "7.", "1e+06"].map(decimal), [-0.5, -12.0, 7.0, 1e6].map(Some));
+    assert_eq!(["", ".", "-", "1,5", "1.2.3", "1e", "half", "0.ééééééé"].map(decimal), [None; 8]);
+}
+
+#[test]
+fn a_sheet_of_any_colour_type_and_depth_gives_the_same_pixels() {
+    use png::{BitDepth::*, ColorType::*};
+    // A white pixel and a black one, which is clear where the kind of file can say so.
+    let kinds: [(_, _, &[u8], &[u8], u8); 8] = [
+        (Grayscale, One, &[0x80], &[], 255),
+        (Grayscale, Sixteen, &[255, 255, 0, 0], &[0, 0], 0),
+        (GrayscaleAlpha, Eight, &[255, 255, 0, 0], &[], 0),
+        (Indexed, Four, &[0x10], &[0], 0),
+        (Rgb, Eight, &[255, 255, 255, 0, 0, 0], &[], 255),
+        (Rgb, Eight, &[255, 255, 255, 0, 0, 0], &[0; 6], 0),
+        (Rgb, Sixteen, &[[255; 6], [0; 6]].concat(), &[], 255),
+        (Rgba, Sixteen, &[[255; 8], [0; 8]].concat(), &[], 0),
+    ];
+    for (colour, depth, row, clear, alpha) in kinds {
+        let (mut file, mut info) = (Vec::new(), png::Info::with_size(2, 1));
+        (info.color_type, info.bit_depth, info.trns) = (colour, depth, (!clear.is_empty()).then_some(clear.into()));
+        info.palette = (colour == Indexed).then_some(vec![0, 0, 0, 255, 255, 255].into());
+        png::Encoder::with_info(&mut file, info).unwrap().write_header().unwrap().write_image_data(row).unwrap();
+        assert_eq!(*picture::read(&file, None).unwrap(), [255, 255, 255, 255, 0, 0, 0, alpha], "{colour:?} {depth:?}");
     }
 }
 

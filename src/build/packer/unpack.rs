@@ -15,7 +15,8 @@ extern "C" fn unpack() -> &'static [usize; 2] {
 }
 
 fn program() -> Option<Vec<u8>> {
-    let mut reader = LzmaReader::new(PACKED, u64::MAX, lzma::CONTEXT_BITS, 0, 0, lzma::WINDOW, Some(&lzma::dictionary())).ok()?;
+    let mut reader =
+        LzmaReader::new(PACKED, u64::MAX, lzma::CONTEXT_BITS, 0, 0, lzma::WINDOW, Some(&lzma::dictionary())).ok()?;
     let mut streams = Vec::new();
     for _ in 0..streams::STREAMS {
         let mut length = [0; 4];
