@@ -13,7 +13,7 @@ cargo_web() {
         -Zbuild-std=std,panic_abort -Zbuild-std-features=optimize_for_size "$@"; then
         return
     fi
-    echo "build.sh: using Rust's stock standard library, which makes the page a tenth larger." >&2
+    echo "build.sh: using Rust's stock standard library, which makes the page an eighth larger." >&2
     need_target "$WEB"
     cargo build --locked --profile web --target "$WEB" "$@"
 }
