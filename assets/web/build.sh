@@ -6,16 +6,18 @@ WEB=wasm32-unknown-unknown
 # `cargo build`, with the standard library compiled afresh: for size, and with no text for panics.
 # Those flags are unstable, so a Rust that refuses them, or has no sources, builds a larger page.
 cargo_web() {
+    # Strength reduction in loops costs 4 KB, and browsers run no faster for it.
     local sources small="-Zunstable-options -Cpanic=immediate-abort -Cllvm-args=-disable-lsr"
+    local build=(cargo build --locked --profile web --target "$WEB" "$@")
     sources=$(rustc --print sysroot)/lib/rustlib/src
     [ -d "$sources" ] || ! command -v rustup >/dev/null || rustup component add rust-src || true
-    if [ -d "$sources" ] && RUSTC_BOOTSTRAP=1 RUSTFLAGS="$RUSTFLAGS $small" cargo build --locked --profile web --target "$WEB" \
-        -Zbuild-std=std,panic_abort -Zbuild-std-features=optimize_for_size "$@"; then
+    if [ -d "$sources" ] && RUSTC_BOOTSTRAP=1 RUSTFLAGS="$RUSTFLAGS $small" "${build[@]}" \
+        -Zbuild-std=std,panic_abort -Zbuild-std-features=optimize_for_size; then
         return
     fi
     echo "build.sh: using Rust's stock standard library, which makes the page an eighth larger." >&2
     need_target "$WEB"
-    cargo build --locked --profile web --target "$WEB" "$@"
+    "${build[@]}"
 }
 
 as_data() {
