@@ -134,8 +134,9 @@ mkdir -p dist
 case ${1:-} in
     web | android | windows | desktop | release) "build_$1" ;;
     bench)
+        shift
         # shellcheck source=benches/run.sh
-        source benches/run.sh "${@:2}"
+        source benches/run.sh
         ;;
     -h | --help) usage ;;
     *) usage >&2; exit 2 ;;
