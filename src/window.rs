@@ -13,6 +13,8 @@ use macroquad::miniquad::{self, EventHandler, KeyCode, KeyMods, MouseButton, Tou
 
 /// After a stall the games go on from where they were, and do not leap ahead.
 const LONGEST_FRAME: f64 = 0.25;
+/// A frame that has taken this many seconds has no room for making music.
+const FULL_FRAME: f64 = 0.005;
 
 /// Opens the window and runs until it closes. `start` may take the stage somewhere first.
 pub fn run(start: impl FnOnce(&mut Stage) + 'static) {
@@ -45,7 +47,8 @@ pub fn run(start: impl FnOnce(&mut Stage) + 'static) {
             // The first picture does not wait for the music.
             let silent = frames == 0 || stage.is_hidden() || !platform::has_surface();
             let loudness = if silent { 0 } else { stage.cx.settings.music };
-            let composing = jukebox.hum(stage.game().map_or("tune_menu", Title::tune), loudness);
+            let full = platform::now() - now > FULL_FRAME;
+            let composing = jukebox.hum(stage.game().map_or("tune_menu", Title::tune), loudness, full);
             let awake = stage.is_moving() || asked || composing || frames == 0;
             (last_frame, frames) = (awake.then_some(now), frames + 1);
             platform::end_frame(awake);

@@ -20,6 +20,9 @@ pub fn paint(image: &mut RgbaImage, corner: Vec2, zoom: f32, sheet: &RgbaImage, 
         let dest = Rect::at((sprite.dest.point() - corner) * zoom, sprite.dest.size() * zoom);
         let [first, end] =
             [dest.point(), dest.point() + dest.size()].map(|edge| edge.round().clamp(Vec2::ZERO, size).as_uvec2());
+        if first.y >= end.y {
+            continue;
+        }
         // How far into the sheet each pixel along one axis of the image reaches.
         let reach = |axis: usize, pixel: u32| {
             let along = (pixel as f32 + 0.5 - dest.point()[axis]) / dest.size()[axis];

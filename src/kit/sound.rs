@@ -26,7 +26,7 @@ struct Note {
 /// A sound that is being made, a few notes at a time.
 pub struct Score {
     notes: Vec<Note>,
-    pub samples: Vec<f32>,
+    pub samples: Arc<[f32]>,
 }
 
 impl Score {
@@ -51,13 +51,13 @@ impl Score {
                 end = end.max(at);
             }
         }
-        Some(Score { notes, samples: vec![0.0; end] })
+        Some(Score { notes, samples: std::iter::repeat_n(0.0, end).collect() })
     }
 
     /// Adds notes until about `work` samples are made. Returns whether the sound is whole.
     pub fn render(&mut self, mut work: usize) -> bool {
         while let Some(note) = self.notes.pop_if(|_| work > 0) {
-            note.play(&mut self.samples[note.start..][..note.length]);
+            note.play(&mut Arc::make_mut(&mut self.samples)[note.start..][..note.length]);
             work = work.saturating_sub(note.length);
         }
         self.notes.is_empty()
@@ -111,21 +111,24 @@ impl Jukebox {
             let samples = self.made.entry(name).or_insert_with(|| {
                 let mut score = Score::read(name).expect("a sound of the table");
                 score.render(usize::MAX);
-                score.samples.into()
+                score.samples
             });
             self.speaker.play(samples, gain(settings.sound));
         }
     }
 
     /// Keeps a tune playing at a loudness. Returns whether it needs more frames to be made.
-    pub fn hum(&mut self, tune: &'static str, loudness: i32) -> bool {
+    /// A frame that is already `full` makes only a note.
+    pub fn hum(&mut self, tune: &'static str, loudness: i32, full: bool) -> bool {
         if loudness > 0 && !self.made.contains_key(tune) {
             self.making.take_if(|(name, _)| *name != tune);
             let (_, score) = self.making.get_or_insert_with(|| (tune, Score::read(tune).expect("a tune of the table")));
-            if !score.render(SAMPLES_A_FRAME) {
+            if !score.render(if full { 1 } else { SAMPLES_A_FRAME }) {
                 return true;
             }
-            self.made.extend(self.making.take().map(|(name, score)| (name, score.samples.into())));
+            self.made.extend(self.making.take().map(|(name, score)| (name, score.samples)));
+            // Handing a tune to the speaker takes a frame of its own.
+            return true;
         }
         let wanted = if loudness > 0 { Some((tune, loudness)) } else { self.playing.map(|(tune, _)| (tune, 0)) };
         if let Some((tune, loudness)) = wanted.filter(|_| wanted != self.playing) {
