@@ -8,9 +8,11 @@ use std::io::{self, Write};
 use std::{env, fs, path::Path};
 
 fn main() -> io::Result<()> {
-    let path = env::var("PROGRAM").expect("PROGRAM names the file to pack");
-    println!("cargo::rerun-if-env-changed=PROGRAM\ncargo::rerun-if-changed={path}");
-    let mut program = fs::read(path)?.into_iter();
+    // An editor's check of the workspace names no program.
+    let path = env::var("PROGRAM").ok();
+    println!("cargo::rerun-if-env-changed=PROGRAM");
+    path.iter().for_each(|path| println!("cargo::rerun-if-changed={path}"));
+    let mut program = path.map(fs::read).transpose()?.unwrap_or_default().into_iter();
     let mut streams = [const { Vec::new() }; streams::STREAMS];
     streams::walk(|stream| program.next().inspect(|&byte| streams[stream as usize].push(byte)));
 
