@@ -52,6 +52,7 @@ fn identify_file(file: &File, companions: &[&File]) -> Result<Found, Fault> {
     let text = String::from_utf8_lossy(&bytes);
     let garbled = matches!(text, std::borrow::Cow::Owned(_));
     if tiled::is_map(&text) {
+        // `str::to_lowercase` would bring two more of Unicode's tables to the page.
         let lower = |name: &str| name.chars().flat_map(char::to_lowercase).collect::<String>();
         let mut fetch = |path: &str| {
             let name = path.rsplit(['/', '\\']).next().map(lower)?;

@@ -123,11 +123,10 @@ impl Jukebox {
         if loudness > 0 && !self.made.contains_key(tune) {
             self.making.take_if(|(name, _)| *name != tune);
             let (_, score) = self.making.get_or_insert_with(|| (tune, Score::read(tune).expect("a tune of the table")));
-            if !score.render(if full { 1 } else { SAMPLES_A_FRAME }) {
-                return true;
+            if score.render(if full { 1 } else { SAMPLES_A_FRAME }) {
+                self.made.extend(self.making.take().map(|(name, score)| (name, score.samples)));
             }
-            self.made.extend(self.making.take().map(|(name, score)| (name, score.samples)));
-            // Handing a tune to the speaker takes a frame of its own.
+            // Even a whole tune waits, since handing it to the speaker takes a frame of its own.
             return true;
         }
         let wanted = if loudness > 0 { Some((tune, loudness)) } else { self.playing.map(|(tune, _)| (tune, 0)) };

@@ -4,6 +4,7 @@ use super::{STAMP, tree};
 use crate::formats::{fingerprint, zlib};
 use crate::grid::Grid;
 use crate::rules::map::{Cut, Layer, Map, Piece, Shape, Tile, Tileset};
+use crate::rules::ordered::gather;
 use base64::Engine;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -121,17 +122,19 @@ fn unique_name(map: &Map, index: usize) -> String {
 fn own_tileset(map: &Map, index: usize, image: String) -> Value {
     let set = Tileset { name: unique_name(map, index), ..map.tilesets[index].clone() };
     let ids = set.first..set.first + set.cut.count();
-    let described = ids.clone().filter(|id| map.roles.contains_key(id) || map.animations.contains_key(id));
-    let tile = |id: u32| {
-        let mut tile = json!({ "id": id - set.first, "type": map.roles.get(&id).map(|role| format!("{role:?}")).unwrap_or_default() });
-        if let Some(frames) = map.animations.get(&id).filter(|frames| frames.iter().all(|frame| ids.contains(&frame.0)))
+    let described: std::collections::BTreeSet<_> = gather(
+        map.roles.range(ids.clone()).map(|(id, _)| id).chain(map.animations.range(ids.clone()).map(|(id, _)| id)),
+    );
+    let tile = |id: &u32| {
+        let mut tile = json!({ "id": id - set.first, "type": map.roles.get(id).map(|role| format!("{role:?}")).unwrap_or_default() });
+        if let Some(frames) = map.animations.get(id).filter(|frames| frames.iter().all(|frame| ids.contains(&frame.0)))
         {
             tile["animation"] =
                 frames.iter().map(|(id, duration)| json!({ "tileid": id - set.first, "duration": duration })).collect();
         }
         tile
     };
-    tileset(&set, image, described.map(tile).collect())
+    tileset(&set, image, described.into_iter().map(tile).collect())
 }
 
 fn tileset(set: &Tileset, image: String, tiles: Vec<Value>) -> Value {
